@@ -1,10 +1,10 @@
 /* gnrun: finds the subcommand and hands over to it. */
 #include "base/output.h"
 #include "base/suggest.h"
-#include "cli/commands.h"
-#include "cli/json.h"
-#include "cli/table.h"
-#include "cli/terminal.h"
+#include "cli/commands/commands.h"
+#include "cli/support/json.h"
+#include "cli/support/table.h"
+#include "cli/support/terminal.h"
 
 #include <stdio.h>
 #include <string.h>

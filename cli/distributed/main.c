@@ -1,8 +1,8 @@
 /* gnrun-mpi: gnrun sweep, with its runs shared among MPI ranks. */
-#include "cli/commands.h"
-#include "cli/problems.h"
-#include "cli/sweep.h"
-#include "cli/terminal.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/sweep.h"
+#include "cli/support/problems.h"
+#include "cli/support/terminal.h"
 
 #include <fcntl.h>
 #include <limits.h>

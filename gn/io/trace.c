@@ -2,7 +2,7 @@
 #include "gn/io/trace.h"
 
 #include "base/error.h"
-#include "gn/sim/host.h"
+#include "gn/script/vm/host.h"
 
 #include <math.h>
 #include <stdlib.h>

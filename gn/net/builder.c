@@ -133,7 +133,7 @@ gn_builder *gn_builder_create(const gn_net_spec *spec)
         return NULL;
     }
     builder->net = net;
-    gni_net_open_constants(net);
+    gni_net_open_scripts(net);
     net->spec = spec != NULL ? *spec : gn_net_defaults(NULL);
     own_id(builder, &net->spec.name);
     own_text(builder, &net->spec.passage);
@@ -231,7 +231,7 @@ void gn_builder_add_param(gn_builder *builder, const gn_param *param)
     gn_param own = *param;
     own_id(builder, &own.name);
     own_text(builder, &own.text);
-    succeeded(builder, GNI_PUSH(builder->net->params, own));
+    succeeded(builder, GNI_PUSH(builder->net->scripts.params, own));
 }
 
 void gn_builder_add_code(gn_builder *builder, const gn_code *code)
@@ -241,14 +241,14 @@ void gn_builder_add_code(gn_builder *builder, const gn_code *code)
     gn_code own = *code;
     own_id(builder, &own.text);
     own_origin(builder, &own.origin, (gn_origin){0});
-    succeeded(builder, GNI_PUSH(builder->net->code, own));
+    succeeded(builder, GNI_PUSH(builder->net->scripts.code, own));
 }
 
 gn_key gn_builder_add_key(gn_builder *builder, const char *name)
 {
     if (builder == NULL)
         return GN_NO_INDEX;
-    gn_key key = gni_net_add_key(builder->net, name, strlen(name));
+    gn_key key = gni_scripts_add_key(&builder->net->scripts, name, strlen(name));
     succeeded(builder, key != GN_NO_INDEX);
     return key;
 }

@@ -2,7 +2,7 @@
 #ifndef GN_NET_BUILDER_H
 #define GN_NET_BUILDER_H
 
-#include "gn/net/problems.h"
+#include "base/problems.h"
 
 #include <gnet/gn/net.h>
 

@@ -47,8 +47,8 @@ static double require_duration(gni_linker *linker, gni_part part, const gni_func
 static void check_params(gni_linker *linker, gni_part part)
 {
     gni_map names = {0};
-    for (size_t i = 0; i < linker->net->params.count; i++) {
-        const char *name = linker->net->params.items[i].name;
+    for (size_t i = 0; i < linker->net->scripts.params.count; i++) {
+        const char *name = linker->net->scripts.params.items[i].name;
         if (name[0] == '\0')
             gni_link_error(linker, part, "a parameter has no name");
         else if (gni_map_find(&names, name, strlen(name)) != GNI_NOT_FOUND)

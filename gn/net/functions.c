@@ -89,7 +89,7 @@ const gni_function *gni_link_function(gni_linker *linker, gni_part part, gni_fun
         wanted.kind = read_constant(spec->script, wanted.role, &wanted.constant) ? GNI_CONSTANT : GNI_SCRIPT;
     wanted.owner = part.id;
     gni_function *function = gni_arena_copy(&linker->net->arena, &wanted, 1, sizeof wanted);
-    linker->out_of_memory |= function == NULL || !GNI_PUSH(linker->net->functions, function);
+    linker->out_of_memory |= function == NULL || !GNI_PUSH(linker->net->scripts.functions, function);
     return function;
 }
 

@@ -119,9 +119,9 @@ static void link_hooks(gni_linker *linker)
     gni_part part = {"net", net->spec.name, net->spec.origin};
     net->passage = gni_link_passage(linker, part, net->spec.passage);
     net->stop = of_run(linker, part, "stop", GNI_ROLE_TEST, &net->spec.stop);
-    net->on_start = of_run(linker, part, "onStart", GNI_ROLE_ACT, &net->spec.on_start);
-    net->on_step = of_run(linker, part, "onStep", GNI_ROLE_ACT, &net->spec.on_step);
-    net->on_end = of_run(linker, part, "onEnd", GNI_ROLE_ACT, &net->spec.on_end);
+    net->scripts.on_start = of_run(linker, part, "onStart", GNI_ROLE_ACT, &net->spec.on_start);
+    net->scripts.on_step = of_run(linker, part, "onStep", GNI_ROLE_ACT, &net->spec.on_step);
+    net->scripts.on_end = of_run(linker, part, "onEnd", GNI_ROLE_ACT, &net->spec.on_end);
 }
 
 static void link_transition(gni_linker *linker, gn_index index)
@@ -132,25 +132,26 @@ static void link_transition(gni_linker *linker, gn_index index)
         return;
     const gn_transition_spec *spec = &transition->spec;
     gni_part part = gni_transition_part(transition, spec->origin);
-    size_t first_function = linker->net->functions.count;
+    size_t first_function = linker->net->scripts.functions.count;
     gni_link_matrix(linker, index);
     transition->condition = of_run(linker, part, "condition", GNI_ROLE_TEST, gni_link_type(linker, transition));
     transition->split = of_token(linker, part, "split", GNI_ROLE_TEST, &spec->split);
     transition->theta1 = of_run(linker, part, "theta1", GNI_ROLE_MEASURE, &spec->theta1);
     transition->theta2 = of_run(linker, part, "theta2", GNI_ROLE_MEASURE, &spec->theta2);
-    transition->degrees =
-        spec->degrees != NULL ? gni_net_add_key(linker->net, spec->degrees, strlen(spec->degrees)) : GN_NO_INDEX;
+    transition->degrees = spec->degrees != NULL
+                              ? gni_scripts_add_key(&linker->net->scripts, spec->degrees, strlen(spec->degrees))
+                              : GN_NO_INDEX;
     linker->out_of_memory |= spec->degrees != NULL && transition->degrees == GN_NO_INDEX;
     const gni_passage *passage = gni_link_passage(linker, part, spec->passage);
-    for (size_t i = first_function; i < linker->net->functions.count; i++)
-        linker->net->functions.items[i]->passage = passage;
+    for (size_t i = first_function; i < linker->net->scripts.functions.count; i++)
+        linker->net->scripts.functions.items[i]->passage = passage;
     gni_check_transition(linker, transition);
 }
 
 static gni_initial_char link_char(gni_linker *linker, gni_part part, const gn_char_spec *spec)
 {
     gni_initial_char initial = {
-        .key = gni_net_add_key(linker->net, spec->name, strlen(spec->name)),
+        .key = gni_scripts_add_key(&linker->net->scripts, spec->name, strlen(spec->name)),
         .value = gn_number(spec->number),
         .history = spec->history >= 0x1p53 ? SIZE_MAX : (size_t)(spec->history >= 1 ? spec->history : 1),
     };
@@ -159,7 +160,7 @@ static gni_initial_char link_char(gni_linker *linker, gni_part part, const gn_ch
     if (spec->text != NULL && (spec->type < GN_NUMBER || spec->type == GN_BOOLEAN || spec->type > GN_RECORD))
         wrong = "its type must be a number, text, a vector or a record";
     else if (spec->text != NULL)
-        wrong = gni_parse_literal(&linker->net->constants, spec->type, spec->text, &initial.value);
+        wrong = gni_parse_literal(&linker->net->scripts.constants, spec->type, spec->text, &initial.value);
     if (wrong != NULL)
         gni_link_error(linker, (gni_part){part.kind, part.id, spec->origin}, "characteristic '%.200s': %s", spec->name,
                        wrong);
@@ -202,10 +203,10 @@ static void link_source(gni_linker *linker, gni_source *source)
 
 static bool has_scripts(const gn_net *net)
 {
-    for (size_t i = 0; i < net->functions.count; i++)
-        if (net->functions.items[i]->kind == GNI_SCRIPT)
+    for (size_t i = 0; i < net->scripts.functions.count; i++)
+        if (net->scripts.functions.items[i]->kind == GNI_SCRIPT)
             return true;
-    return net->code.count > 0;
+    return net->scripts.code.count > 0;
 }
 
 static void forget_if(const gni_function **function, bool truth)
@@ -300,7 +301,7 @@ void gni_link(gn_net *net, gni_problems *problems, bool code_is_missing)
     if (has_memory(&linker))
         link_parts(&linker);
     if (has_memory(&linker) && !code_is_missing && has_scripts(net))
-        gni_program_compile(net, problems);
+        gni_program_compile(&net->scripts, problems);
     if (has_memory(&linker))
         gni_link_arcs(&linker);
     if (has_memory(&linker) && !code_is_missing)

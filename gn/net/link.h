@@ -2,9 +2,9 @@
 #ifndef GN_NET_LINK_H
 #define GN_NET_LINK_H
 
+#include "base/problems.h"
 #include "base/suggest.h"
 #include "gn/net/net.h"
-#include "gn/net/problems.h"
 
 /** A part of the net, as messages name it. */
 typedef struct gni_part {
@@ -45,7 +45,7 @@ typedef struct gni_linker {
     bool out_of_memory;
 } gni_linker;
 
-void gni_net_open_constants(gn_net *net);
+void gni_net_open_scripts(gn_net *net);
 void gni_link(gn_net *net, gni_problems *problems, bool code_is_missing);
 
 /** Reports an error as "KIND 'ID': MESSAGE". */

@@ -1,6 +1,5 @@
 /* A net's lifetime, and what it tells of itself. */
 #include "gn/net/link.h"
-#include "gn/script/script.h"
 
 #include <stdlib.h>
 
@@ -12,29 +11,19 @@ static void note_failure(void *owner, gn_status status)
     net->arena.failed |= status == GN_ERR_MEMORY;
 }
 
-void gni_net_open_constants(gn_net *net)
+void gni_net_open_scripts(gn_net *net)
 {
-    net->constants = (gni_heap){.constant = true, .limit = CONSTANT_BYTES, .on_failure = note_failure, .owner = net};
-}
-
-gn_key gni_net_add_key(gn_net *net, const char *name, size_t length)
-{
-    gn_key key = gni_map_find(&net->key_names, name, length);
-    if (key != GNI_NOT_FOUND)
-        return key;
-    key = (gn_key)net->keys.count;
-    const gni_string *string = gni_string_create(&net->constants, name, length);
-    if (string == NULL || !GNI_PUSH(net->keys, string) || !gni_map_set(&net->key_names, string->text, length, key))
-        return GN_NO_INDEX;
-    return key;
+    net->scripts = (gni_scripts){
+        .net = net,
+        .spec = &net->spec,
+        .constants = {.constant = true, .limit = CONSTANT_BYTES, .on_failure = note_failure, .owner = net}};
 }
 
 void gn_net_destroy(gn_net *net)
 {
     if (net == NULL)
         return;
-    if (net->program != NULL)
-        gni_program_destroy(net->program);
+    gni_scripts_release(&net->scripts);
     for (size_t i = 0; i < net->adopted.count; i++)
         gn_net_destroy(net->adopted.items[i]);
     free(net->adopted.items);
@@ -43,15 +32,9 @@ void gn_net_destroy(gn_net *net)
     free(net->transitions.items);
     free(net->sources.items);
     free(net->terms.items);
-    free(net->params.items);
-    free(net->code.items);
-    free(net->keys.items);
-    free(net->functions.items);
     gni_map_release(&net->place_ids);
     gni_map_release(&net->transition_ids);
     gni_map_release(&net->source_ids);
-    gni_map_release(&net->key_names);
-    gni_heap_release(&net->constants);
     gni_arena_release(&net->arena);
     free(net);
 }
@@ -78,12 +61,12 @@ size_t gn_net_source_count(const gn_net *net)
 
 size_t gn_net_param_count(const gn_net *net)
 {
-    return net->params.count;
+    return net->scripts.params.count;
 }
 
 size_t gn_net_code_count(const gn_net *net)
 {
-    return net->code.count;
+    return net->scripts.code.count;
 }
 
 const gn_place_spec *gn_net_place(const gn_net *net, gn_index place)
@@ -103,12 +86,12 @@ const gn_source_spec *gn_net_source(const gn_net *net, gn_index source)
 
 const gn_param *gn_net_param(const gn_net *net, size_t index)
 {
-    return index < net->params.count ? &net->params.items[index] : NULL;
+    return index < net->scripts.params.count ? &net->scripts.params.items[index] : NULL;
 }
 
 const gn_code *gn_net_code(const gn_net *net, size_t index)
 {
-    return index < net->code.count ? &net->code.items[index] : NULL;
+    return index < net->scripts.code.count ? &net->scripts.code.items[index] : NULL;
 }
 
 _Static_assert(GNI_NOT_FOUND == GN_NO_INDEX, "a name that is not in a map has no index");
@@ -135,7 +118,7 @@ gn_index gn_net_find_source(const gn_net *net, const char *id)
 
 gn_key gn_net_find_key(const gn_net *net, const char *name)
 {
-    return find(&net->key_names, name);
+    return find(&net->scripts.key_names, name);
 }
 
 gn_index gn_net_feeder(const gn_net *net, gn_index place)

@@ -2,45 +2,9 @@
 #ifndef GN_NET_NET_H
 #define GN_NET_NET_H
 
-#include "base/arena.h"
-#include "gn/value/heap.h"
+#include "gn/script/scripts.h"
 
 #include <gnet/gn/sim.h>
-
-/** What the engine does with a function, and so how its script is read. */
-typedef enum gni_role {
-    GNI_ROLE_TEST,    /* An expression, taken for its truth. */
-    GNI_ROLE_MEASURE, /* An expression, taken for its value. */
-    GNI_ROLE_ACT,     /* Statements. */
-    GNI_ROLE_MERGE,   /* Statements that see `absorber` (also as `token`) and `newcomer`. */
-} gni_role;
-
-typedef enum gni_function_kind { GNI_CONSTANT, GNI_SCRIPT, GNI_CALLBACK } gni_function_kind;
-
-/** mu x `mu` + nu x `nu` + `constant` > 0, or >= 0. */
-typedef struct gni_inequality {
-    double mu, nu, constant;
-    bool strict;
-} gni_inequality;
-
-/** A pair of degrees passes a token if it meets all of these. */
-typedef struct gni_passage {
-    gni_inequality terms[8];
-    size_t count;
-} gni_passage;
-
-/** Wherever a part has no function, its pointer to one is NULL. */
-typedef struct gni_function {
-    gni_function_kind kind;
-    gni_role role;
-    bool has_token;
-    bool is_route; /* Then all the arcs of its row have the same callback. */
-    gn_value constant;
-    const struct gni_routine *routine;
-    const gn_function *spec;
-    const gni_passage *passage;    /* Of a transition's test, if the transition states one. */
-    const char *attribute, *owner; /* For messages: "delay" and the id of the part that has it. */
-} gni_function;
 
 typedef struct gni_arc {
     gn_index target;
@@ -97,9 +61,6 @@ typedef struct gni_subnet {
     const char *owner; /* The id of the place or transition that it stands for. */
 } gni_subnet;
 
-/* A token has a cell for each of the first few keys, and a record for the others and for computed names. */
-enum { GNI_MAX_CELLS = 16 };
-
 struct gn_net {
     gn_net_spec spec;
     GNI_ARRAY(gni_place) places;
@@ -108,20 +69,12 @@ struct gn_net {
     GNI_ARRAY(gni_term) terms;
     GNI_ARRAY(gni_subnet) subnets;
     GNI_ARRAY(gn_net *) adopted;
-    GNI_ARRAY(gn_param) params;
-    GNI_ARRAY(gn_code) code;
-    GNI_ARRAY(const gni_string *) keys;
-    GNI_ARRAY(gni_function *) functions; /* All that any part points to. */
-    gni_map place_ids, transition_ids, source_ids, key_names;
+    gni_scripts scripts;
+    gni_map place_ids, transition_ids, source_ids;
     const gn_index *visit_order; /* Every place, in the order of the Move phase. Those with no taker come last. */
-    const gni_function *stop, *on_start, *on_step, *on_end;
+    const gni_function *stop;
     const gni_passage *passage;
-    struct gni_program *program; /* NULL if there are no scripts. */
     gni_arena arena;
-    gni_heap constants;
 };
-
-/** Finds or adds a key, while the net is being built. GN_NO_INDEX without memory. */
-gn_key gni_net_add_key(gn_net *net, const char *name, size_t length);
 
 #endif

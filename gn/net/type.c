@@ -155,8 +155,8 @@ static bool names_function(const gn_net *net, const char *type)
     if (strpbrk(type, " (),&|") != NULL || gn_net_find_place(net, type) != GN_NO_INDEX ||
         strcasecmp(type, "all") == 0 || strcasecmp(type, "any") == 0 || strcasecmp(type, "true") == 0)
         return false;
-    for (size_t i = 0; i < net->code.count; i++)
-        if (strstr(net->code.items[i].text, type) != NULL)
+    for (size_t i = 0; i < net->scripts.code.count; i++)
+        if (strstr(net->scripts.code.items[i].text, type) != NULL)
             return true;
     return false;
 }

@@ -91,11 +91,11 @@ static bool may_place_tokens(const char *script)
 /* A net with no sources gets its tokens from outside, as a sub-net does; and C callbacks may add them anywhere. */
 static bool tokens_only_follow_arcs(const gn_net *net)
 {
-    for (size_t i = 0; i < net->code.count; i++)
-        if (may_place_tokens(net->code.items[i].text))
+    for (size_t i = 0; i < net->scripts.code.count; i++)
+        if (may_place_tokens(net->scripts.code.items[i].text))
             return false;
-    for (size_t i = 0; i < net->functions.count; i++) {
-        const gni_function *function = net->functions.items[i];
+    for (size_t i = 0; i < net->scripts.functions.count; i++) {
+        const gni_function *function = net->scripts.functions.items[i];
         if (function->kind == GNI_CALLBACK ||
             (function->spec != NULL && function->spec->script != NULL && may_place_tokens(function->spec->script)))
             return false;

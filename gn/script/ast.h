@@ -3,7 +3,7 @@
 #define GN_SCRIPT_AST_H
 
 #include "base/arena.h"
-#include "gn/script/operators.h"
+#include "gn/script/vm/operators.h"
 
 /* Each comment lists the node's children. One that the source leaves out is a GNI_NODE_EMPTY. */
 typedef enum gni_node_kind {

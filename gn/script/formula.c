@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/suggest.h"
 #include "gn/script/ast.h"
-#include "gn/script/vm.h"
+#include "gn/script/vm/vm.h"
 
 #include <stdlib.h>
 

@@ -2,17 +2,17 @@
 #ifndef GN_SCRIPT_SCRIPT_H
 #define GN_SCRIPT_SCRIPT_H
 
-#include "gn/net/net.h"
-#include "gn/net/problems.h"
+#include "base/problems.h"
+#include "gn/script/scripts.h"
 
 typedef struct gni_program gni_program; /* A net's compiled code. Immutable. */
 typedef struct gni_routine gni_routine; /* One function of it. */
 typedef struct gni_vm gni_vm;           /* A run's registers and globals. */
 
-/** Compiles the net's code and each GNI_SCRIPT function in `net->functions`, which gets its routine or becomes a
- *  GNI_CONSTANT. Sets `net->program`, adds the keys that scripts name, and installs GNTCFL's hooks. The ids of places,
- *  transitions and sources are known by then; nothing else about them need be right. Reports every problem. */
-void gni_program_compile(gn_net *net, gni_problems *problems);
+/** Compiles the net's code and each GNI_SCRIPT function in `scripts->functions`, which gets its routine or becomes a
+ *  GNI_CONSTANT. Sets `scripts->program`, adds the keys that scripts name, and installs GNTCFL's hooks. The ids of
+ * places, transitions and sources are known by then; nothing else about them need be right. Reports every problem. */
+void gni_program_compile(gni_scripts *scripts, gni_problems *problems);
 void gni_program_destroy(gni_program *program);
 
 /** NULL without memory. Runs no script. */

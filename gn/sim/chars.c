@@ -100,12 +100,12 @@ static gn_value copy_stored(gni_heap *heap, gn_value stored, gni_copy_mode mode)
 
 static slot slot_of_key(const gn_sim *sim, gn_key key)
 {
-    return (slot){key < sim->pool.cell_count ? key : GN_NO_INDEX, sim->host.net->keys.items[key]};
+    return (slot){key < sim->pool.cell_count ? key : GN_NO_INDEX, sim->host.net->scripts.keys.items[key]};
 }
 
 static gn_key cell_named(const gn_sim *sim, const char *name, size_t length)
 {
-    gn_key key = gni_map_find(&sim->host.net->key_names, name, length);
+    gn_key key = gni_map_find(&sim->host.net->scripts.key_names, name, length);
     return key < sim->pool.cell_count ? key : GN_NO_INDEX;
 }
 
@@ -252,7 +252,7 @@ gn_token *gni_token_declare(gn_sim *sim, const char *id, const gni_initial_char 
     for (const gni_initial_char *initial = chars; token != NULL && count-- > 0; initial++) {
         gni_token_set_key(sim, token, initial->key, gni_value_copy(&sim->host.heap, initial->value, GNI_COPY_WITHIN));
         if (initial->history > 1)
-            gni_token_set_history(sim, token, sim->host.net->keys.items[initial->key], initial->history);
+            gni_token_set_history(sim, token, sim->host.net->scripts.keys.items[initial->key], initial->history);
     }
     return token;
 }
@@ -281,7 +281,8 @@ gn_value gn_token_get(gn_sim *sim, const gn_token *token, const char *name)
 static const gni_string *string_for(gn_sim *sim, const char *name)
 {
     gn_key key = gn_net_find_key(sim->host.net, name);
-    return key != GN_NO_INDEX ? sim->host.net->keys.items[key] : gni_string_create(&sim->host.heap, name, strlen(name));
+    return key != GN_NO_INDEX ? sim->host.net->scripts.keys.items[key]
+                              : gni_string_create(&sim->host.heap, name, strlen(name));
 }
 
 void gn_token_set(gn_sim *sim, gn_token *token, const char *name, gn_value value)
@@ -293,9 +294,9 @@ void gn_token_set(gn_sim *sim, gn_token *token, const char *name, gn_value value
 
 static bool is_key(gn_sim *sim, gn_key key)
 {
-    if (key >= sim->host.net->keys.count)
+    if (key >= sim->host.net->scripts.keys.count)
         gni_sim_fail(sim, GN_ERR_ARGUMENT, "the net has no key number %u", key);
-    return key < sim->host.net->keys.count;
+    return key < sim->host.net->scripts.keys.count;
 }
 
 double gn_token_number(gn_sim *sim, const gn_token *token, gn_key key)
@@ -305,7 +306,7 @@ double gn_token_number(gn_sim *sim, const gn_token *token, gn_key key)
                                                             : gni_number(0);
     if (GNI_LIKELY(gni_is_number(value)))
         return gni_as_number(value);
-    const char *name = sim->host.net->keys.items[key]->text;
+    const char *name = sim->host.net->scripts.keys.items[key]->text;
     if (gni_same(value, GNI_ABSENT))
         gni_sim_fail(sim, GN_ERR_RUN, "the token has no characteristic '%s'", name);
     else

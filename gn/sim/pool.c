@@ -15,7 +15,7 @@ enum { SMALLEST_SLAB = 32, LEAST_GARBAGE = 1 << 19 };
 void gni_pool_init(gn_sim *sim)
 {
     const gn_net *net = sim->host.net;
-    size_t cells = net->keys.count < GNI_MAX_CELLS ? net->keys.count : GNI_MAX_CELLS;
+    size_t cells = net->scripts.keys.count < GNI_MAX_CELLS ? net->scripts.keys.count : GNI_MAX_CELLS;
     sim->pool.payload_room = GN_PAYLOAD_ROOM(net->spec.payload_size);
     sim->pool.cell_count = cells;
     sim->pool.token_size = sim->pool.payload_room + sizeof(gn_token) + cells * sizeof(gn_value);

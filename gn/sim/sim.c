@@ -112,13 +112,14 @@ gn_status gn_sim_create(const gn_net *net, const gn_sim_options *options, gn_sim
     if (sim == NULL)
         return gni_fail_memory(error);
     sim->host.net = net;
+    sim->host.scripts = &net->scripts;
     sim->host.options = options != NULL ? *options : gn_sim_defaults();
-    sim->has_step_functions = net->stop != NULL || net->on_step != NULL;
+    sim->has_step_functions = net->stop != NULL || net->scripts.on_step != NULL;
     init_clock(sim);
     gni_random_seed(&sim->random, sim->host.options.seed);
     gni_pool_init(sim);
     if (!init_sites(sim) || !gni_throngs_init(sim) || !gni_gates_init(sim) || !gni_inlets_init(sim) ||
-        (net->program != NULL && (sim->vm = gni_vm_create(sim, net->program)) == NULL))
+        (net->scripts.program != NULL && (sim->vm = gni_vm_create(sim, net->scripts.program)) == NULL))
         gni_sim_out_of_memory(sim);
     else
         find_shapes(sim);

@@ -6,9 +6,10 @@
 #define GN_SIM_STATE_H
 
 #include "base/text.h"
+#include "gn/net/net.h"
 #include "gn/script/script.h"
+#include "gn/script/vm/host.h"
 #include "gn/sim/agenda.h"
-#include "gn/sim/host.h"
 #include "gn/sim/queue.h"
 #include "gn/sim/random.h"
 #include "gn/sim/worklist.h"

@@ -181,8 +181,8 @@ GNI_INLINE bool run_step(gn_sim *sim, bool tentative)
 static void call_step_functions(gn_sim *sim)
 {
     const gn_net *net = sim->host.net;
-    if (net->on_step != NULL && !gni_sim_failed(sim))
-        gni_act(sim, net->on_step, NULL);
+    if (net->scripts.on_step != NULL && !gni_sim_failed(sim))
+        gni_act(sim, net->scripts.on_step, NULL);
     if (net->stop != NULL && !gni_sim_failed(sim) && gni_test_condition(sim, net->stop, &sim->stop_alarm))
         sim->stop = GN_STOP_CONDITION;
     if (!sim->clock.stepped)
@@ -304,8 +304,8 @@ static gni_tick next_certain_tick(const gn_sim *sim, bool every_tick)
     if (!sim->clock.stepped)
         return sim->stirred && (has_work(sim) || sim->has_step_functions) ? sim->tick : GNI_NEVER;
     bool is_alive = gni_agenda_earliest(&sim->agenda) != GNI_NEVER || sim->stop_alarm != GNI_NEVER;
-    return has_work(sim) || every_tick || (sim->host.net->on_step != NULL && is_alive) ? sim->tick + 1
-                                                                                       : sim->stop_alarm;
+    return has_work(sim) || every_tick || (sim->host.net->scripts.on_step != NULL && is_alive) ? sim->tick + 1
+                                                                                               : sim->stop_alarm;
 }
 
 /** Runs a step, and the steps after it for as long as the net's own work decides them and none leaves anything to do.
@@ -367,8 +367,8 @@ static void start(gn_sim *sim)
     sim->started = true;
     if (sim->vm != NULL)
         gni_vm_start(sim->vm);
-    if (sim->host.net->on_start != NULL && !gni_sim_failed(sim))
-        gni_act(sim, sim->host.net->on_start, NULL);
+    if (sim->host.net->scripts.on_start != NULL && !gni_sim_failed(sim))
+        gni_act(sim, sim->host.net->scripts.on_start, NULL);
 }
 
 static gn_status proceed(gn_sim *sim, stretch limit, gn_error *error)
@@ -392,8 +392,8 @@ static gn_status proceed(gn_sim *sim, stretch limit, gn_error *error)
     if (!sim->started)
         start(sim);
     run_steps(sim, limit);
-    if (sim->stop != GN_RUNNING && sim->host.net->on_end != NULL && !gni_sim_failed(sim))
-        gni_act(sim, sim->host.net->on_end, NULL);
+    if (sim->stop != GN_RUNNING && sim->host.net->scripts.on_end != NULL && !gni_sim_failed(sim))
+        gni_act(sim, sim->host.net->scripts.on_end, NULL);
     sim->running = false;
     probe->flags = 0;
     probe->function = NULL;

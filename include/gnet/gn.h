@@ -6,6 +6,7 @@
 #include <gnet/gn/io.h>
 #include <gnet/gn/net.h>
 #include <gnet/gn/output.h>
+#include <gnet/gn/result.h>
 #include <gnet/gn/sim.h>
 #include <gnet/gn/sweep.h>
 #include <gnet/gn/token.h>

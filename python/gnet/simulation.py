@@ -9,10 +9,11 @@ from functools import partial
 from typing import TYPE_CHECKING, TypedDict
 
 from gnet import _report
-from gnet._c import C, Memory, address, call, fetch, ffi, lib, own, take_text
+from gnet._c import C, Memory, address, call, fetch, ffi, lib, own
 from gnet._native import State
 from gnet._session import Inputs, Limits, Recorder, answer_from, sim_options
 from gnet.errors import ArgumentError
+from gnet.record import described
 from gnet.result import Result
 
 if TYPE_CHECKING:
@@ -76,8 +77,7 @@ class Simulation(State):
     def result(self) -> Result:
         """The results so far."""
         with self._claimed():
-            text = take_text(fetch(lib.gn_result_json, self._c))
-            result = Result(text, self._recorder.table() if self._recorder else None)
+            result = Result(described(lib.gn_sim_describe, self._c), self._recorder.table() if self._recorder else None)
         result._page = partial(self._page_after, self._stretches)
         return result
 

@@ -6,6 +6,7 @@ import html
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -42,12 +43,18 @@ class Table:
     def __init__(self, columns: Mapping[str, Array | Labels]) -> None:
         self._columns = dict(columns)
 
+    @classmethod
+    def of_rows(cls, rows: Sequence[Mapping[str, object]]) -> Table:
+        """From a mapping for each row. A cell that is left out is None."""
+        columns = {name: [row.get(name) for row in rows] for name in dict.fromkeys(chain.from_iterable(rows))}
+        return cls({name: _column(cells) for name, cells in columns.items()})
+
     @property
     def columns(self) -> list[str]:
         return list(self._columns)
 
     def __len__(self) -> int:
-        return len(next(iter(self._columns.values())))
+        return len(next(iter(self._columns.values()), ()))
 
     def __contains__(self, name: str) -> bool:
         return name in self._columns
@@ -90,6 +97,12 @@ class Table:
                 for name, column in self._columns.items()
             }
         )
+
+
+def _column(cells: list[object]) -> Array:
+    if all(isinstance(cell, int | float) for cell in cells):
+        return np.array(cells)
+    return np.fromiter(cells, dtype=object, count=len(cells))
 
 
 def _head(column: Array | Labels) -> Array | Labels:

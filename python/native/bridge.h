@@ -28,6 +28,20 @@ bool gnpy_on_tally(const gn_sweep_tally *tally, void *user);
 gn_status gnpy_on_trial(const void *prepared, gn_trial *trial, void *user, gn_error *error);
 bool gnpy_on_identify(const void *prepared, gn_digest *digest, void *user);
 
+/* The sink for a `_describe` function. */
+
+typedef struct gnpy_description {
+    const char *json;
+    const double *cells; /* Of all the tables, row by row. */
+    size_t tables;
+} gnpy_description;
+
+/** NULL without memory. */
+gn_sink *gnpy_result_create(void);
+/** Once, when all is described. `*out` lasts as long as the sink. */
+gn_status gnpy_result_read(gn_sink *sink, gnpy_description *out, gn_error *error);
+void gnpy_result_destroy(gn_sink *sink);
+
 /* Rows for NumPy. */
 
 typedef struct gnpy_event {

@@ -70,7 +70,7 @@ void *gni_page_find(const gn_report *report, const gni_section_kind *kind)
 static void write_fixed(void *state, gni_text *json)
 {
     const gni_text *fixed = state;
-    gni_put(json, gni_text_string(fixed));
+    gni_page_put(json, gni_text_string(fixed));
     gni_text_add(json, "}");
     json->failed |= fixed->failed;
 }
@@ -85,8 +85,8 @@ gni_text *gni_page_add_fixed(gn_report *report, const char *type, const char *ti
     static const gni_section_kind kind = {sizeof(gni_text), write_fixed, release_fixed};
     gni_text *json = gni_page_add(report, &kind);
     if (json != NULL) {
-        gni_put_text(json, "{\"type\":", type);
-        gni_put_text(json, "\"title\":", title);
+        gni_page_put_text(json, "{\"type\":", type);
+        gni_page_put_text(json, "\"title\":", title);
     }
     return json;
 }
@@ -95,8 +95,8 @@ void gn_report_add_fact(gn_report *report, const char *name, const char *text)
 {
     if (report == NULL)
         return;
-    gni_put_text(&report->facts, "[", name);
-    gni_put_text(&report->facts, "", text);
+    gni_page_put_text(&report->facts, "[", name);
+    gni_page_put_text(&report->facts, "", text);
     gni_text_add(&report->facts, "]");
 }
 
@@ -104,9 +104,9 @@ void gn_report_add_number(gn_report *report, const char *name, double number, co
 {
     if (report == NULL)
         return;
-    gni_put_text(&report->facts, "[", name);
-    gni_put_number(&report->facts, "", number);
-    gni_put_text(&report->facts, "", unit);
+    gni_page_put_text(&report->facts, "[", name);
+    gni_page_put_number(&report->facts, "", number);
+    gni_page_put_text(&report->facts, "", unit);
     gni_text_add(&report->facts, "]");
 }
 
@@ -114,16 +114,16 @@ void gn_report_add_alert(gn_report *report, const char *text)
 {
     if (report == NULL)
         return;
-    gni_put(&report->alerts, "");
+    gni_page_put(&report->alerts, "");
     gni_text_add_json(&report->alerts, text);
 }
 
 static void write_data(gn_report *report, gni_text *json)
 {
-    gni_put_text(json, "{\"version\":", gn_version());
-    gni_put_list(json, "\"facts\":", &report->facts);
-    gni_put_list(json, "\"alerts\":", &report->alerts);
-    gni_put(json, "\"sections\":[");
+    gni_page_put_text(json, "{\"version\":", gn_version());
+    gni_page_put_list(json, "\"facts\":", &report->facts);
+    gni_page_put_list(json, "\"alerts\":", &report->alerts);
+    gni_page_put(json, "\"sections\":[");
     for (int appendix = 0; appendix <= 1; appendix++)
         for (size_t i = 0; i < report->sections.count; i++)
             if (report->sections.items[i].appendix == appendix)

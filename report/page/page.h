@@ -36,15 +36,15 @@ gni_text *gni_page_add_fixed(gn_report *report, const char *type, const char *ti
 void gni_page_watch_machinery(gn_report *report, gn_sim *sim);
 
 /* JSON. Each appends `before` first, and a comma before that unless it starts a list or an object. */
-void gni_put(gni_text *json, const char *before);
-void gni_put_number(gni_text *json, const char *before, double number);
+void gni_page_put(gni_text *json, const char *before);
+void gni_page_put_number(gni_text *json, const char *before, double number);
 /** Rounded to six digits. */
-void gni_put_rough(gni_text *json, const char *before, double number);
+void gni_page_put_rough(gni_text *json, const char *before, double number);
 /** Cut off after a few hundred bytes. NULL is empty. */
-void gni_put_text(gni_text *json, const char *before, const char *text);
+void gni_page_put_text(gni_text *json, const char *before, const char *text);
 /** A sentence of ours, as an item of a list. */
-void gni_put_sentence(gni_text *json, const char *format, ...) GN_PRINTF(2, 3);
+void gni_page_put_sentence(gni_text *json, const char *format, ...) GN_PRINTF(2, 3);
 /** `items` in brackets. */
-void gni_put_list(gni_text *json, const char *before, const gni_text *items);
+void gni_page_put_list(gni_text *json, const char *before, const gni_text *items);
 
 #endif

@@ -46,14 +46,14 @@ static uint32_t meet_token(gni_replay *replay, const gn_token *token, double pla
             return 0;
         }
         set_number(replay, token, number);
-        gni_put_text(&replay->tokens, "[", id);
-        gni_put_number(&replay->tokens, "", place);
+        gni_page_put_text(&replay->tokens, "[", id);
+        gni_page_put_number(&replay->tokens, "", place);
         gni_text_add(&replay->tokens, "]");
     } else if (replay->hashes.items[number].id != hash) {
         replay->hashes.items[number].id = hash;
-        gni_put_number(&replay->renames, "[", (double)replay->kept_events + 1);
-        gni_put_number(&replay->renames, "", number);
-        gni_put_text(&replay->renames, "", id);
+        gni_page_put_number(&replay->renames, "[", (double)replay->kept_events + 1);
+        gni_page_put_number(&replay->renames, "", number);
+        gni_page_put_text(&replay->renames, "", id);
         gni_text_add(&replay->renames, "]");
     }
     return number;
@@ -66,15 +66,15 @@ static void note_chars(gni_replay *replay, const gn_token *token)
         return;
     gni_text *chars = &replay->scratch;
     chars->count = 0;
-    gni_put_chars(chars, replay->sim, token);
+    gni_page_put_chars(chars, replay->sim, token);
     replay->surveyed += chars->count / 64;
     uint32_t hash = gni_hash_text(gni_text_string(chars), chars->count);
     if (hash == replay->hashes.items[number].chars)
         return;
     replay->hashes.items[number].chars = hash;
-    gni_put_number(&replay->changes, "[", (double)replay->kept_events);
-    gni_put_number(&replay->changes, "", number);
-    gni_put(&replay->changes, gni_text_string(chars));
+    gni_page_put_number(&replay->changes, "[", (double)replay->kept_events);
+    gni_page_put_number(&replay->changes, "", number);
+    gni_page_put(&replay->changes, gni_text_string(chars));
     gni_text_add(&replay->changes, "]");
 }
 
@@ -106,13 +106,13 @@ GNI_NOINLINE static void keep_event(gni_replay *replay, const gn_event *event)
     }
     replay->last_time = event->time;
     gni_text *json = &replay->events;
-    gni_put_number(json, "[", event->time);
-    gni_put_number(json, "", event->kind);
-    gni_put_number(json, "", meet_token(replay, event->token, -1));
-    gni_put_number(json, "", event->place);
-    gni_put_number(json, "", event->from != GN_NO_INDEX ? (double)event->from : -1);
+    gni_page_put_number(json, "[", event->time);
+    gni_page_put_number(json, "", event->kind);
+    gni_page_put_number(json, "", meet_token(replay, event->token, -1));
+    gni_page_put_number(json, "", event->place);
+    gni_page_put_number(json, "", event->from != GN_NO_INDEX ? (double)event->from : -1);
     if (event->kind == GN_EVENT_MERGE)
-        gni_put_number(json, "", meet_token(replay, event->holder, event->place));
+        gni_page_put_number(json, "", meet_token(replay, event->holder, event->place));
     gni_text_add(json, "]");
     replay->kept_events++;
 }

@@ -54,6 +54,6 @@ uint32_t gni_replay_find_token(const gni_replay *replay, const gn_token *token);
 
 void gni_replay_write(void *state, gni_text *json);
 /** A list of [name, value as short text]. */
-void gni_put_chars(gni_text *json, const gn_sim *sim, const gn_token *token);
+void gni_page_put_chars(gni_text *json, const gn_sim *sim, const gn_token *token);
 
 #endif

@@ -25,12 +25,12 @@ static void put_drawing(const gn_net *net, gni_text *json, gni_text *notes)
     size_t start = json->count;
     json->failed |= status == GN_ERR_MEMORY;
     if (status == GN_OK) {
-        gni_put(json, "\"svg\":");
+        gni_page_put(json, "\"svg\":");
         gni_text_add_json(json, svg);
     }
     if (status != GN_OK || json->count - start > MOST_DRAWING_BYTES) {
         json->count = start;
-        gni_put_sentence(notes, "The net is too large to be drawn here.");
+        gni_page_put_sentence(notes, "The net is too large to be drawn here.");
     }
     free(svg);
 }
@@ -39,26 +39,26 @@ static void put_function(gni_text *json, const char *before, const gn_function *
 {
     const char *text = gni_function_text(function, NULL);
     if (text != NULL)
-        gni_put_text(json, before, text);
+        gni_page_put_text(json, before, text);
 }
 
 static void put_place(const gni_replay *replay, gni_text *json, gn_index place)
 {
     const gn_place_spec *spec = gn_net_place(gn_sim_net(replay->sim), place);
     gn_place_stats stats = gn_sim_place_statistics(replay->sim, place);
-    gni_put_text(json, "{\"id\":", spec->id);
-    gni_put_text(json, "\"name\":", spec->name);
-    gni_put_number(json, "\"capacity\":", spec->capacity);
+    gni_page_put_text(json, "{\"id\":", spec->id);
+    gni_page_put_text(json, "\"name\":", spec->name);
+    gni_page_put_number(json, "\"capacity\":", spec->capacity);
     put_function(json, "\"delay\":", &spec->delay);
     put_function(json, "\"characteristic\":", &spec->characteristic);
-    gni_put_number(json, "\"entered\":", (double)stats.entered);
-    gni_put_number(json, "\"tokens\":", (double)stats.tokens);
-    gni_put_number(json, "\"meanTokens\":", stats.mean_tokens);
-    gni_put_number(json, "\"meanStay\":", stats.mean_stay);
-    gni_put(json, "\"occupancy\":[");
+    gni_page_put_number(json, "\"entered\":", (double)stats.entered);
+    gni_page_put_number(json, "\"tokens\":", (double)stats.tokens);
+    gni_page_put_number(json, "\"meanTokens\":", stats.mean_tokens);
+    gni_page_put_number(json, "\"meanStay\":", stats.mean_stay);
+    gni_page_put(json, "\"occupancy\":[");
     for (size_t slice = 0; slice < gni_bins_used(&replay->occupancy); slice++)
-        gni_put_rough(json, "",
-                      gni_bins_mean(&replay->occupancy, place, slice, replay->start, gn_sim_time(replay->sim)));
+        gni_page_put_rough(json, "",
+                           gni_bins_mean(&replay->occupancy, place, slice, replay->start, gn_sim_time(replay->sim)));
     gni_text_add(json, "]}");
 }
 
@@ -88,17 +88,17 @@ static void put_fullest_places(const gni_replay *replay, gni_text *json, gni_tex
     for (size_t i = 0; i < count && i < MOST_LISTED_PLACES; i++)
         put_place(replay, json, order[i].place);
     free(order);
-    gni_put_sentence(notes,
-                     "A net of more than %d places and transitions is not drawn or replayed. Of its %zu places, "
-                     "at most %d are listed: the fullest.",
-                     GNI_MOST_REPLAYED_PARTS, count, MOST_LISTED_PLACES);
+    gni_page_put_sentence(notes,
+                          "A net of more than %d places and transitions is not drawn or replayed. Of its %zu places, "
+                          "at most %d are listed: the fullest.",
+                          GNI_MOST_REPLAYED_PARTS, count, MOST_LISTED_PLACES);
 }
 
 static void put_ports(const gn_net *net, gni_text *json, const char *before, const gn_port *ports, size_t count)
 {
-    gni_put(json, before);
+    gni_page_put(json, before);
     for (size_t i = 0; i < count; i++)
-        gni_put_number(json, "", gn_net_find_place(net, ports[i].place));
+        gni_page_put_number(json, "", gn_net_find_place(net, ports[i].place));
     gni_text_add(json, "]");
 }
 
@@ -106,18 +106,18 @@ static void put_ports(const gn_net *net, gni_text *json, const char *before, con
 static bool put_matrices(const gn_net *net, const gn_transition_spec *spec, gni_text *json, size_t limit)
 {
     size_t start = json->count;
-    gni_put_text(json, "\"otherwise\":", gni_function_text(&spec->default_predicate, "false"));
-    gni_put(json, "\"arcs\":[");
+    gni_page_put_text(json, "\"otherwise\":", gni_function_text(&spec->default_predicate, "false"));
+    gni_page_put(json, "\"arcs\":[");
     for (size_t i = 0; i < spec->arc_count && json->count <= limit; i++) {
-        gni_put_number(json, "[", gn_net_find_place(net, spec->arcs[i].input));
-        gni_put_number(json, "", gn_net_find_place(net, spec->arcs[i].output));
-        gni_put_text(json, "", gni_function_text(&spec->arcs[i].predicate, "true"));
+        gni_page_put_number(json, "[", gn_net_find_place(net, spec->arcs[i].input));
+        gni_page_put_number(json, "", gn_net_find_place(net, spec->arcs[i].output));
+        gni_page_put_text(json, "", gni_function_text(&spec->arcs[i].predicate, "true"));
         gni_text_add(json, "]");
     }
     gni_text_add(json, "],\"capacities\":[");
     for (size_t i = 0; spec->capacities != NULL && i < spec->input_count * spec->output_count && json->count <= limit;
          i++)
-        gni_put_number(json, "", spec->capacities[i]);
+        gni_page_put_number(json, "", spec->capacities[i]);
     gni_text_add(json, "]");
     bool fits = json->count <= limit;
     json->count = fits ? json->count : start;
@@ -127,15 +127,15 @@ static bool put_matrices(const gn_net *net, const gn_transition_spec *spec, gni_
 static void put_transitions(const gn_net *net, gni_text *json, gni_text *notes)
 {
     size_t limit = json->count + MOST_MATRIX_BYTES, left_out = 0;
-    gni_put(json, "\"transitions\":[");
+    gni_page_put(json, "\"transitions\":[");
     for (gn_index i = 0; i < gn_net_transition_count(net); i++) {
         const gn_transition_spec *spec = gn_net_transition(net, i);
-        gni_put_text(json, "{\"id\":", spec->id);
-        gni_put_text(json, "\"name\":", spec->name);
-        gni_put_text(json, "\"type\":", spec->type);
-        gni_put_number(json, "\"priority\":", spec->priority);
-        gni_put_number(json, "\"startTime\":", spec->start_time);
-        gni_put_number(json, "\"lifeTime\":", spec->life_time);
+        gni_page_put_text(json, "{\"id\":", spec->id);
+        gni_page_put_text(json, "\"name\":", spec->name);
+        gni_page_put_text(json, "\"type\":", spec->type);
+        gni_page_put_number(json, "\"priority\":", spec->priority);
+        gni_page_put_number(json, "\"startTime\":", spec->start_time);
+        gni_page_put_number(json, "\"lifeTime\":", spec->life_time);
         put_function(json, "\"condition\":", &spec->condition);
         put_function(json, "\"split\":", &spec->split);
         put_ports(net, json, "\"inputs\":[", spec->inputs, spec->input_count);
@@ -145,14 +145,14 @@ static void put_transitions(const gn_net *net, gni_text *json, gni_text *notes)
     }
     gni_text_add(json, "]");
     if (left_out > 0)
-        gni_put_sentence(notes, "The index matrices of %zu transitions are left out for their size.", left_out);
+        gni_page_put_sentence(notes, "The index matrices of %zu transitions are left out for their size.", left_out);
 }
 
 /* The tokens that stand in the net: [number or -1, id, place, why it is stuck, characteristics]. */
 static void put_final_tokens(const gni_replay *replay, gni_text *json)
 {
     size_t limit = json->count + MOST_FINAL_BYTES;
-    gni_put(json, "\"final\":[");
+    gni_page_put(json, "\"final\":[");
     for (gn_index place = 0; place < replay->occupancy.series; place++) {
         const gn_token *token = gn_sim_first_token(replay->sim, place);
         for (size_t i = 0; token != NULL && i < FINAL_TOKENS_IN_PLACE && json->count < limit;
@@ -160,11 +160,11 @@ static void put_final_tokens(const gni_replay *replay, gni_text *json)
             char reason[512];
             gn_token_obstacle(replay->sim, token, reason, sizeof reason);
             uint32_t number = replay->full ? GNI_NOT_FOUND : gni_replay_find_token(replay, token);
-            gni_put_number(json, "[", number != GNI_NOT_FOUND ? (double)number : -1);
-            gni_put_text(json, "", gn_token_id(replay->sim, token));
-            gni_put_number(json, "", place);
-            gni_put_text(json, "", reason);
-            gni_put_chars(json, replay->sim, token);
+            gni_page_put_number(json, "[", number != GNI_NOT_FOUND ? (double)number : -1);
+            gni_page_put_text(json, "", gn_token_id(replay->sim, token));
+            gni_page_put_number(json, "", place);
+            gni_page_put_text(json, "", reason);
+            gni_page_put_chars(json, replay->sim, token);
             gni_text_add(json, "]");
         }
     }
@@ -176,7 +176,7 @@ static void put_stuck(gn_sim *sim, gni_text *json, gni_text *notes)
 {
     enum { OBSTACLES = 16 };
     size_t rows = 0;
-    gni_put(json, "\"stuck\":[");
+    gni_page_put(json, "\"stuck\":[");
     for (gn_index place = 0; place < gn_net_place_count(gn_sim_net(sim)); place++) {
         const gn_token *first[OBSTACLES] = {0};
         size_t counts[OBSTACLES] = {0};
@@ -190,17 +190,17 @@ static void put_stuck(gn_sim *sim, gni_text *json, gni_text *notes)
                 continue;
             char reason[512];
             gn_token_obstacle(sim, first[obstacle], reason, sizeof reason);
-            gni_put_text(json, "[", gn_net_place(gn_sim_net(sim), place)->id);
-            gni_put_text(json, "", gn_net_place(gn_sim_net(sim), place)->name);
-            gni_put_number(json, "", (double)counts[obstacle]);
-            gni_put_text(json, "", gn_token_id(sim, first[obstacle]));
-            gni_put_text(json, "", reason);
+            gni_page_put_text(json, "[", gn_net_place(gn_sim_net(sim), place)->id);
+            gni_page_put_text(json, "", gn_net_place(gn_sim_net(sim), place)->name);
+            gni_page_put_number(json, "", (double)counts[obstacle]);
+            gni_page_put_text(json, "", gn_token_id(sim, first[obstacle]));
+            gni_page_put_text(json, "", reason);
             gni_text_add(json, "]");
         }
     }
     gni_text_add(json, "]");
     if (rows > MOST_STUCK_ROWS)
-        gni_put_sentence(notes, "The table of stuck tokens has the first %d of %zu rows.", MOST_STUCK_ROWS, rows);
+        gni_page_put_sentence(notes, "The table of stuck tokens has the first %d of %zu rows.", MOST_STUCK_ROWS, rows);
 }
 
 static void put_record(const gni_replay *replay, gni_text *json, gni_text *notes)
@@ -208,24 +208,24 @@ static void put_record(const gni_replay *replay, gni_text *json, gni_text *notes
     const gn_net *net = gn_sim_net(replay->sim);
     put_drawing(net, json, notes);
     put_transitions(net, json, notes);
-    gni_put_list(json, "\"tokens\":", &replay->tokens);
-    gni_put_list(json, "\"events\":", &replay->events);
-    gni_put_list(json, "\"changes\":", &replay->changes);
-    gni_put_list(json, "\"renames\":", &replay->renames);
-    gni_put(json, replay->full ? "\"complete\":false" : "\"complete\":true");
-    gni_put_number(json, "\"sliceStart\":", replay->occupancy.first * replay->occupancy.width);
-    gni_put_number(json, "\"sliceWidth\":", replay->occupancy.width);
+    gni_page_put_list(json, "\"tokens\":", &replay->tokens);
+    gni_page_put_list(json, "\"events\":", &replay->events);
+    gni_page_put_list(json, "\"changes\":", &replay->changes);
+    gni_page_put_list(json, "\"renames\":", &replay->renames);
+    gni_page_put(json, replay->full ? "\"complete\":false" : "\"complete\":true");
+    gni_page_put_number(json, "\"sliceStart\":", replay->occupancy.first * replay->occupancy.width);
+    gni_page_put_number(json, "\"sliceWidth\":", replay->occupancy.width);
     put_final_tokens(replay, json);
     if (replay->full)
-        gni_put_sentence(
+        gni_page_put_sentence(
             notes,
             "The replay has the first %zu of %" PRIu64 " events, and then the final state with up to %d "
             "tokens of each place. Statistics cover the whole run, and occupancy is averaged over %zu slices of it.",
             replay->kept_events, replay->event_count, FINAL_TOKENS_IN_PLACE, gni_bins_used(&replay->occupancy));
     if (replay->surveys_skipped)
-        gni_put_sentence(notes,
-                         "Later in the replay, a change that a function makes to another token than its own shows only "
-                         "when that token next moves.");
+        gni_page_put_sentence(
+            notes, "Later in the replay, a change that a function makes to another token than its own shows only "
+                   "when that token next moves.");
 }
 
 void gni_replay_write(void *state, gni_text *json)
@@ -236,16 +236,16 @@ void gni_replay_write(void *state, gni_text *json)
     gni_replay_catch_up(replay);
     json->failed |= replay->failed || replay->occupancy.failed || replay->scratch.failed;
 
-    gni_put_text(json, "{\"type\":\"replay\",\"title\":", replay->machinery ? "The net that ran it" : "Replay");
-    gni_put(json, replay->machinery ? "\"machinery\":true" : "\"machinery\":false");
-    gni_put_text(json, "\"stop\":", gn_stop_name(gn_sim_stop(replay->sim)));
-    gni_put_number(json, "\"start\":", replay->start);
-    gni_put_number(json, "\"end\":", gn_sim_time(replay->sim));
-    gni_put_number(json, "\"moves\":", (double)stats.moves);
-    gni_put_number(json, "\"entered\":", (double)stats.entered);
-    gni_put_number(json, "\"left\":", (double)stats.left);
-    gni_put_number(json, "\"meanTimeInNet\":", stats.mean_time_in_net);
-    gni_put(json, "\"places\":[");
+    gni_page_put_text(json, "{\"type\":\"replay\",\"title\":", replay->machinery ? "The net that ran it" : "Replay");
+    gni_page_put(json, replay->machinery ? "\"machinery\":true" : "\"machinery\":false");
+    gni_page_put_text(json, "\"stop\":", gn_stop_name(gn_sim_stop(replay->sim)));
+    gni_page_put_number(json, "\"start\":", replay->start);
+    gni_page_put_number(json, "\"end\":", gn_sim_time(replay->sim));
+    gni_page_put_number(json, "\"moves\":", (double)stats.moves);
+    gni_page_put_number(json, "\"entered\":", (double)stats.entered);
+    gni_page_put_number(json, "\"left\":", (double)stats.left);
+    gni_page_put_number(json, "\"meanTimeInNet\":", stats.mean_time_in_net);
+    gni_page_put(json, "\"places\":[");
     for (gn_index place = 0; place < replay->occupancy.series; place++)
         put_place(replay, json, place);
     if (replay->places == NULL)
@@ -254,7 +254,7 @@ void gni_replay_write(void *state, gni_text *json)
     if (replay->places != NULL)
         put_record(replay, json, &notes);
     put_stuck(replay->sim, json, &notes);
-    gni_put_list(json, "\"aggregated\":", &notes);
+    gni_page_put_list(json, "\"aggregated\":", &notes);
     gni_text_add(json, "}");
     free(notes.items);
 }

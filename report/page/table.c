@@ -22,11 +22,11 @@ static void write_table(void *state, gni_text *json)
     const table *self = state;
     if (self->cell_count == 0)
         return;
-    gni_put(json, gni_text_string(&self->start));
-    gni_put_list(json, "\"cells\":", &self->cells);
-    gni_put(json, "\"aggregated\":[");
+    gni_page_put(json, gni_text_string(&self->start));
+    gni_page_put_list(json, "\"cells\":", &self->cells);
+    gni_page_put(json, "\"aggregated\":[");
     if (self->cell_count > MOST_ROWS * self->columns)
-        gni_put_sentence(json, "These are the first %d of %zu rows.", MOST_ROWS, self->cell_count / self->columns);
+        gni_page_put_sentence(json, "These are the first %d of %zu rows.", MOST_ROWS, self->cell_count / self->columns);
     gni_text_add(json, "]}");
     json->failed |= self->start.failed;
 }
@@ -44,8 +44,8 @@ void gn_report_add_table(gn_report *report, const char *title, const char *headi
     table *self = gni_page_add(report, &table_kind);
     if (self == NULL)
         return;
-    gni_put_text(&self->start, "{\"type\":\"table\",\"title\":", title);
-    gni_put_text(&self->start, "\"headings\":", headings);
+    gni_page_put_text(&self->start, "{\"type\":\"table\",\"title\":", title);
+    gni_page_put_text(&self->start, "\"headings\":", headings);
     for (self->columns = 1; *headings != '\0'; headings++)
         self->columns += *headings == '|';
 }
@@ -67,21 +67,21 @@ void gn_report_add_cell(gn_report *report, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    gni_put_text(cells, "", text);
+    gni_page_put_text(cells, "", text);
 }
 
 void gn_report_add_number_cell(gn_report *report, double number)
 {
     gni_text *cells = next_cell(report);
     if (cells != NULL)
-        gni_put_number(cells, "", number);
+        gni_page_put_number(cells, "", number);
 }
 
 static void put_values(gni_text *json, const char *before, const double *values, size_t count)
 {
-    gni_put(json, before);
+    gni_page_put(json, before);
     for (size_t i = 0; values != NULL && i < count; i++)
-        gni_put_rough(json, "", values[i]);
+        gni_page_put_rough(json, "", values[i]);
     gni_text_add(json, "]");
 }
 
@@ -89,14 +89,14 @@ static void put_values(gni_text *json, const char *before, const double *values,
 static size_t put_axes(gni_text *json, const gn_curves *curves, size_t points)
 {
     size_t kept = 1;
-    gni_put(json, "\"axes\":[");
+    gni_page_put(json, "\"axes\":[");
     for (const gn_axis *axis = curves->axes; axis < curves->axes + curves->axis_count; axis++) {
         size_t stride = points / axis->count, room = stride < MOST_POINTS ? MOST_POINTS / stride : 1;
         size_t count = axis->count < room ? axis->count : room;
-        gni_put_text(json, "{\"name\":", axis->name);
-        gni_put(json, "\"values\":[");
+        gni_page_put_text(json, "{\"name\":", axis->name);
+        gni_page_put(json, "\"values\":[");
         for (size_t i = 0; i < count; i++)
-            gni_put_text(json, "", axis->values[i]);
+            gni_page_put_text(json, "", axis->values[i]);
         gni_text_add(json, "]}");
         kept *= count;
         points = stride;
@@ -114,20 +114,20 @@ void gn_report_add_curves(gn_report *report, const gn_curves *curves)
         points > 0 && curves->series_count > 0 ? gni_page_add_fixed(report, "curves", curves->title) : NULL;
     if (json == NULL)
         return;
-    gni_put_text(json, "\"caption\":", curves->caption);
+    gni_page_put_text(json, "\"caption\":", curves->caption);
     size_t kept = put_axes(json, curves, points), shown = 0;
-    gni_put(json, "\"series\":[");
+    gni_page_put(json, "\"series\":[");
     for (; shown < curves->series_count && shown < MOST_SERIES && (shown + 1) * kept <= MOST_VALUES; shown++) {
         const gn_series *series = &curves->series[shown];
-        gni_put_text(json, "{\"name\":", series->name);
+        gni_page_put_text(json, "{\"name\":", series->name);
         put_values(json, "\"values\":[", series->values, kept);
         put_values(json, "\"halfWidths\":[", series->half_widths, kept);
         gni_text_add(json, "}");
     }
     gni_text_add(json, "],\"aggregated\":[");
     if (kept < points)
-        gni_put_sentence(json, "These are the first %zu of %zu points.", kept, points);
+        gni_page_put_sentence(json, "These are the first %zu of %zu points.", kept, points);
     if (shown < curves->series_count)
-        gni_put_sentence(json, "These are the first %zu of %zu results.", shown, curves->series_count);
+        gni_page_put_sentence(json, "These are the first %zu of %zu results.", shown, curves->series_count);
     gni_text_add(json, "]");
 }

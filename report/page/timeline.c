@@ -168,8 +168,8 @@ void gni_timeline_add_step(gni_timeline *timeline, gni_path_step step)
     bool among_details = timeline->ranks.count <= timeline->window_ranks && step.start < timeline->window_end;
     if (timeline->path_steps_added++ % gni_timeline_path_stride(timeline) != 0 && !among_details)
         return;
-    gni_put_number(&timeline->path, "[", step.rank);
-    gni_put_number(&timeline->path, "", step.start);
-    gni_put_number(&timeline->path, "", step.end);
+    gni_page_put_number(&timeline->path, "[", step.rank);
+    gni_page_put_number(&timeline->path, "", step.start);
+    gni_page_put_number(&timeline->path, "", step.end);
     gni_text_add(&timeline->path, "]");
 }

@@ -30,17 +30,17 @@ static void put_bands(const gni_timeline *timeline, gni_text *json)
 {
     const gni_bins *bins = &timeline->bins;
     size_t size = (size_t)1 << timeline->band_shift, slices = gni_bins_used(bins);
-    gni_put_number(json, "\"bands\":{\"size\":", (double)size);
-    gni_put_number(json, "\"start\":", bins->first * bins->width);
-    gni_put_number(json, "\"width\":", bins->width);
-    gni_put(json, "\"shares\":[");
+    gni_page_put_number(json, "\"bands\":{\"size\":", (double)size);
+    gni_page_put_number(json, "\"start\":", bins->first * bins->width);
+    gni_page_put_number(json, "\"width\":", bins->width);
+    gni_page_put(json, "\"shares\":[");
     for (size_t series = 0; series < band_count(timeline) * GNI_PHASES; series++) {
         size_t first = series / GNI_PHASES * size;
         double members = fmin((double)size, (double)(timeline->ranks.count - first));
-        gni_put(json, "[");
+        gni_page_put(json, "[");
         for (size_t slice = 0; slice < slices; slice++)
-            gni_put_number(json, "",
-                           round(100 * gni_bins_mean(bins, series, slice, timeline->start, timeline->end) / members));
+            gni_page_put_number(
+                json, "", round(100 * gni_bins_mean(bins, series, slice, timeline->start, timeline->end) / members));
         gni_text_add(json, "]");
     }
     gni_text_add(json, "]}");
@@ -49,22 +49,22 @@ static void put_bands(const gni_timeline *timeline, gni_text *json)
 static void put_details(const gni_timeline *timeline, gni_text *json)
 {
     size_t ranks = timeline->window_ranks < timeline->ranks.count ? timeline->window_ranks : timeline->ranks.count;
-    gni_put_number(json, "\"detailedRanks\":", (double)ranks);
-    gni_put_number(json, "\"detailedEnd\":", fmin(timeline->window_end, timeline->end));
-    gni_put(json, "\"names\":[");
+    gni_page_put_number(json, "\"detailedRanks\":", (double)ranks);
+    gni_page_put_number(json, "\"detailedEnd\":", fmin(timeline->window_end, timeline->end));
+    gni_page_put(json, "\"names\":[");
     for (size_t i = 0; i < ranks && timeline->ranks.items[i].name != NULL; i++)
-        gni_put_text(json, "", timeline->ranks.items[i].name);
+        gni_page_put_text(json, "", timeline->ranks.items[i].name);
     gni_text_add(json, "],\"details\":[");
     for (size_t i = 0; i < timeline->details.count; i++) {
         const gni_detail *detail = &timeline->details.items[i];
-        gni_put_number(json, "[", detail->kind);
-        gni_put_number(json, "", detail->rank);
-        gni_put_number(json, "", detail->start);
-        gni_put_number(json, "", detail->end);
+        gni_page_put_number(json, "[", detail->kind);
+        gni_page_put_number(json, "", detail->rank);
+        gni_page_put_number(json, "", detail->start);
+        gni_page_put_number(json, "", detail->end);
         if (detail->text != NULL)
-            gni_put_text(json, "", detail->text);
+            gni_page_put_text(json, "", detail->text);
         if (detail->kind == GNI_DETAIL_MESSAGE)
-            gni_put_number(json, "", detail->peer);
+            gni_page_put_number(json, "", detail->peer);
         gni_text_add(json, "]");
     }
     gni_text_add(json, "]");
@@ -78,10 +78,10 @@ typedef struct crowd {
 static void put_point(const gni_timeline *timeline, gni_text *json, crowd ranks)
 {
     ifs_degrees degrees = ifs_degrees_of(times_of(&timeline->ranks.items[ranks.rank]));
-    gni_put_number(json, "[", ranks.rank);
-    gni_put_number(json, "", ranks.count);
-    gni_put_rough(json, "", degrees.mu);
-    gni_put_rough(json, "", degrees.nu);
+    gni_page_put_number(json, "[", ranks.rank);
+    gni_page_put_number(json, "", ranks.count);
+    gni_page_put_rough(json, "", degrees.mu);
+    gni_page_put_rough(json, "", degrees.nu);
     gni_text_add(json, "]");
 }
 
@@ -92,7 +92,7 @@ static void put_points(const gni_timeline *timeline, gni_text *json)
     crowd *cells = calloc(CELLS, sizeof *cells);
     json->failed |= cells == NULL;
     ifs_times sum = {0};
-    gni_put(json, "\"points\":[");
+    gni_page_put(json, "\"points\":[");
     for (uint32_t rank = 0; cells != NULL && rank < timeline->ranks.count; rank++) {
         ifs_times times = times_of(&timeline->ranks.items[rank]);
         ifs_degrees degrees = ifs_degrees_of(times);
@@ -110,9 +110,9 @@ static void put_points(const gni_timeline *timeline, gni_text *json)
             put_point(timeline, json, cells[i]);
     free(cells);
     gni_text_add(json, "]");
-    gni_put_number(json, "\"times\":[", sum.hidden);
-    gni_put_number(json, "", sum.exposed);
-    gni_put_number(json, "", sum.uncertain);
+    gni_page_put_number(json, "\"times\":[", sum.hidden);
+    gni_page_put_number(json, "", sum.exposed);
+    gni_page_put_number(json, "", sum.uncertain);
     gni_text_add(json, "]");
 }
 
@@ -120,24 +120,25 @@ static void put_notes(const gni_timeline *timeline, gni_text *json, bool has_ban
 {
     size_t ranks = timeline->ranks.count;
     const char *noun = timeline->noun;
-    gni_put(json, "\"aggregated\":[");
+    gni_page_put(json, "\"aggregated\":[");
     if (has_bands && timeline->band_shift > 0)
-        gni_put_sentence(json, "The overview averages the %zu %ss in bands of %zu, over %zu slices of time.", ranks,
-                         noun, (size_t)1 << timeline->band_shift, gni_bins_used(&timeline->bins));
+        gni_page_put_sentence(json, "The overview averages the %zu %ss in bands of %zu, over %zu slices of time.",
+                              ranks, noun, (size_t)1 << timeline->band_shift, gni_bins_used(&timeline->bins));
     else if (has_bands)
-        gni_put_sentence(json, "The overview averages each %s over %zu slices of time.", noun,
-                         gni_bins_used(&timeline->bins));
+        gni_page_put_sentence(json, "The overview averages each %s over %zu slices of time.", noun,
+                              gni_bins_used(&timeline->bins));
     if (has_bands && timeline->window_ranks < ranks)
-        gni_put_sentence(json, "Single activities and messages are kept for the first %u %ss.", timeline->window_ranks,
-                         noun);
+        gni_page_put_sentence(json, "Single activities and messages are kept for the first %u %ss.",
+                              timeline->window_ranks, noun);
     if (timeline->window_end < timeline->end)
-        gni_put_sentence(json, "Single activities and messages are kept until time %s.",
-                         gni_format_number(timeline->window_end).text);
+        gni_page_put_sentence(json, "Single activities and messages are kept until time %s.",
+                              gni_format_number(timeline->window_end).text);
     if (gni_timeline_path_stride(timeline) > 1 && lacks_details(timeline))
-        gni_put_sentence(json, "Beyond those, the critical path has one of every %zu of its steps.",
-                         gni_timeline_path_stride(timeline));
+        gni_page_put_sentence(json, "Beyond those, the critical path has one of every %zu of its steps.",
+                              gni_timeline_path_stride(timeline));
     if (ranks > MOST_POINTS)
-        gni_put_sentence(json, "In the triangle, %ss whose degrees round to the same hundredths share a point.", noun);
+        gni_page_put_sentence(json, "In the triangle, %ss whose degrees round to the same hundredths share a point.",
+                              noun);
     gni_text_add(json, "]");
 }
 
@@ -152,17 +153,17 @@ void gni_timeline_write(void *state, gni_text *json)
         return;
 
     bool has_bands = !timeline->sums_only && (timeline->ranks.count > GNI_RANKS_IN_VIEW || lacks_details(timeline));
-    gni_put_text(json, "{\"type\":\"timeline\",\"title\":", timeline->sums_only ? "Overlap" : "Timeline");
-    gni_put_text(json, "\"noun\":", timeline->noun);
-    gni_put_text(json, "\"unit\":", timeline->unit);
-    gni_put_number(json, "\"ranks\":", (double)timeline->ranks.count);
-    gni_put_number(json, "\"firstNumber\":", timeline->first_number);
-    gni_put_number(json, "\"start\":", timeline->start);
-    gni_put_number(json, "\"end\":", timeline->end);
+    gni_page_put_text(json, "{\"type\":\"timeline\",\"title\":", timeline->sums_only ? "Overlap" : "Timeline");
+    gni_page_put_text(json, "\"noun\":", timeline->noun);
+    gni_page_put_text(json, "\"unit\":", timeline->unit);
+    gni_page_put_number(json, "\"ranks\":", (double)timeline->ranks.count);
+    gni_page_put_number(json, "\"firstNumber\":", timeline->first_number);
+    gni_page_put_number(json, "\"start\":", timeline->start);
+    gni_page_put_number(json, "\"end\":", timeline->end);
     if (has_bands)
         put_bands(timeline, json);
     put_details(timeline, json);
-    gni_put_list(json, "\"path\":", &timeline->path);
+    gni_page_put_list(json, "\"path\":", &timeline->path);
     put_points(timeline, json);
     put_notes(timeline, json, has_bands);
     gni_text_add(json, "}");

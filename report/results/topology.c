@@ -107,12 +107,12 @@ static bool can_be_drawn(const topo_network *network)
 
 static void put_graph(gni_text *json, const topo_network *network)
 {
-    gni_put(json, network->directed ? "\"directed\":true" : "\"directed\":false");
-    gni_put(json, "\"nodes\":[");
+    gni_page_put(json, network->directed ? "\"directed\":true" : "\"directed\":false");
+    gni_page_put(json, "\"nodes\":[");
     for (topo_node node = 0; node < network->nodes; node++) {
         gn_point point = position_of(network, node);
-        gni_put_rough(json, "[", point.x);
-        gni_put_rough(json, "", point.y);
+        gni_page_put_rough(json, "[", point.x);
+        gni_page_put_rough(json, "", point.y);
         gni_text_printf(json, ",\"%u\"]", node);
     }
     gni_text_add(json, "],\"edges\":[");
@@ -121,7 +121,7 @@ static void put_graph(gni_text *json, const topo_network *network)
             topo_node other = topo_neighbour(network, node, port);
             if (other == TOPO_NONE || (other < node && !network->directed))
                 continue;
-            gni_put_number(json, "[", node);
+            gni_page_put_number(json, "[", node);
             gni_text_printf(json, ",%u,%u]", other, topo_width(network, node, other));
         }
     }
@@ -148,9 +148,9 @@ void gn_report_add_topology(gn_report *report, const topo_network *network)
     for (uint32_t ranks = 64; !can_be_drawn(&shown) && ranks > 1; ranks /= 2)
         topo_fit(network->kind, ranks, &shown, NULL);
     put_graph(json, &shown);
-    gni_put(json, "\"aggregated\":[");
+    gni_page_put(json, "\"aggregated\":[");
     if (shown.nodes != network->nodes)
-        gni_put_sentence(json, "This network is too large to draw. The picture shows a smaller one of its kind: %s.",
-                         shown.label);
+        gni_page_put_sentence(
+            json, "This network is too large to draw. The picture shows a smaller one of its kind: %s.", shown.label);
     gni_text_add(json, "]");
 }

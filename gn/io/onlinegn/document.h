@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 #include "base/array.h"
-#include "gn/net/problems.h"
+#include "base/problems.h"
 
 #include <cJSON.h>
 

@@ -3,7 +3,7 @@
 #ifndef GN_IO_ONLINEGN_ONLINEGN_H
 #define GN_IO_ONLINEGN_ONLINEGN_H
 
-#include "gn/net/problems.h"
+#include "base/problems.h"
 
 #include <gnet/gn/io.h>
 

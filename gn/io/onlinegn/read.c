@@ -6,8 +6,8 @@
 #include "gn/io/onlinegn/document.h"
 #include "gn/io/onlinegn/drawing.h"
 #include "gn/net/builder.h"
+#include "gn/script/js/words.h"
 #include "gn/script/quickjs/engine.h"
-#include "gn/script/words.h"
 
 #include <math.h>
 #include <stdlib.h>

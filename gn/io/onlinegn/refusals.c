@@ -1,8 +1,8 @@
 /* All that a net may have and OnlineGN has not. Each thing is refused by the name that XGN gives it. */
 #include "gn/io/onlinegn/writer.h"
 
-#include "gn/script/builtins.h"
-#include "gn/script/words.h"
+#include "gn/script/js/words.h"
+#include "gn/script/library/builtins.h"
 
 #include <stdlib.h>
 
@@ -171,10 +171,10 @@ static void check_scripts(onlinegn_writer *writer)
     const gn_net *net = writer->net;
     if (writer->is_native || net->spec.language == GN_GNTCFL)
         return;
-    for (size_t i = 0; i < net->code.count; i++)
-        check_script(writer, net->code.items[i].text, net->code.items[i].origin);
-    for (size_t i = 0; i < net->functions.count; i++) {
-        const gn_function *spec = net->functions.items[i]->spec;
+    for (size_t i = 0; i < net->scripts.code.count; i++)
+        check_script(writer, net->scripts.code.items[i].text, net->scripts.code.items[i].origin);
+    for (size_t i = 0; i < net->scripts.functions.count; i++) {
+        const gn_function *spec = net->scripts.functions.items[i]->spec;
         if (spec->script != NULL)
             check_script(writer, spec->script, spec->origin);
     }
@@ -204,8 +204,8 @@ void gni_onlinegn_refuse_extras(onlinegn_writer *writer)
         check_place(writer, &net->places.items[i], first_tokens[i], is_lonely);
     check_scripts(writer);
     /* The compiler turns some scripts into callbacks; those have been refused already. */
-    for (size_t i = 0; i < net->functions.count && writer->problems.errors == 0; i++)
-        if (net->functions.items[i]->kind == GNI_CALLBACK)
-            gni_report(&writer->problems, GN_ERROR, net->functions.items[i]->spec->origin,
+    for (size_t i = 0; i < net->scripts.functions.count && writer->problems.errors == 0; i++)
+        if (net->scripts.functions.items[i]->kind == GNI_CALLBACK)
+            gni_report(&writer->problems, GN_ERROR, net->scripts.functions.items[i]->spec->origin,
                        "OnlineGN cannot express a C callback");
 }

@@ -4,8 +4,8 @@
 #include "base/json.h"
 #include "base/utf8.h"
 #include "gn/io/onlinegn/adapter.js.h"
+#include "gn/script/js/words.h"
 #include "gn/script/quickjs/engine.h"
-#include "gn/script/words.h"
 
 #include <stdlib.h>
 
@@ -43,8 +43,8 @@ bool gni_onlinegn_is_native(onlinegn_writer *writer)
     cJSON *start = gni_onlinegn_arguments(writer, net->spec.on_start.script, ONLINEGN_START);
     bool starts = start != NULL;
     cJSON_Delete(start);
-    return starts && net->code.count > 0 &&
-           is_same_but_for_spaces(net->code.items[0].text, gni_onlinegn_conventions()) &&
+    return starts && net->scripts.code.count > 0 &&
+           is_same_but_for_spaces(net->scripts.code.items[0].text, gni_onlinegn_conventions()) &&
            net->spec.on_step.script != NULL && is_same_but_for_spaces(net->spec.on_step.script, ONLINEGN_END_STEP);
 }
 
@@ -107,11 +107,11 @@ void gni_onlinegn_write_code(const onlinegn_writer *writer, gni_text *code)
     const gn_net *net = writer->net;
     if (!writer->is_native)
         gni_text_add(code, "this.globalObj = (function (asXgnToken, print) {\n");
-    for (size_t i = 0; i < net->params.count; i++)
-        gni_write_parameter(code, &net->params.items[i]);
-    for (size_t i = writer->is_native; i < net->code.count; i++)
-        gni_text_printf(code, "%s%s", net->code.items[i].text,
-                        writer->is_native && i + 1 == net->code.count ? "" : "\n;\n");
+    for (size_t i = 0; i < net->scripts.params.count; i++)
+        gni_write_parameter(code, &net->scripts.params.items[i]);
+    for (size_t i = writer->is_native; i < net->scripts.code.count; i++)
+        gni_text_printf(code, "%s%s", net->scripts.code.items[i].text,
+                        writer->is_native && i + 1 == net->scripts.code.count ? "" : "\n;\n");
     if (!writer->is_native)
         gni_text_printf(code, "return {\n%s};\n})(\n%s, console.log);\n", gni_text_string(&writer->functions),
                         adapter_js);

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "gn/io/result_chars.h"
-#include "gn/sim/host.h"
+#include "gn/script/vm/host.h"
 
 #include <gnet/gn/token.h>
 

@@ -176,7 +176,7 @@ static void write_tokens(onlinegn_writer *writer)
         gni_text_add(json, "{");
         for (size_t k = 0; k < source->spec.char_count; k++) {
             gni_text_add(json, k > 0 ? ", " : "");
-            gni_text_add_json(json, net->keys.items[source->chars[k].key]->text);
+            gni_text_add_json(json, net->scripts.keys.items[source->chars[k].key]->text);
             gni_text_add(json, ": ");
             gni_text_add_value(json, source->chars[k].value);
         }

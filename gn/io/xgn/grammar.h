@@ -2,7 +2,7 @@
 #ifndef GN_IO_XGN_GRAMMAR_H
 #define GN_IO_XGN_GRAMMAR_H
 
-#include "gn/net/problems.h"
+#include "base/problems.h"
 
 #include <stdbool.h>
 

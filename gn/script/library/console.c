@@ -1,6 +1,6 @@
 #include "gn/script/library/console.h"
 
-#include "gn/script/vm.h"
+#include "gn/script/vm/vm.h"
 #include "gn/value/literal.h"
 
 #include <stdlib.h>

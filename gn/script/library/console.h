@@ -2,7 +2,7 @@
 #ifndef GN_SCRIPT_LIBRARY_CONSOLE_H
 #define GN_SCRIPT_LIBRARY_CONSOLE_H
 
-#include "gn/script/builtins.h"
+#include "gn/script/library/builtins.h"
 
 gni_native gni_print_javascript, gni_print_gntcfl, gni_print_newline, gni_read_double, gni_define_chars;
 

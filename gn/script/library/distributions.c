@@ -1,6 +1,6 @@
 #include "gn/script/library/distributions.h"
 
-#include "gn/script/vm.h"
+#include "gn/script/vm/vm.h"
 
 /* Below this mean or number of trials, counting one by one is quickest. */
 enum { SMALL_COUNT = 16 };

@@ -2,7 +2,7 @@
 #ifndef GN_SCRIPT_LIBRARY_DISTRIBUTIONS_H
 #define GN_SCRIPT_LIBRARY_DISTRIBUTIONS_H
 
-#include "gn/script/builtins.h"
+#include "gn/script/library/builtins.h"
 
 enum { GNI_MAX_DISTRIBUTION_ARGUMENTS = 3 };
 

@@ -1,6 +1,6 @@
 #include "gn/script/library/fuzzy.h"
 
-#include "gn/script/vm.h"
+#include "gn/script/vm/vm.h"
 #include "gn/value/pair.h"
 
 #include <stdlib.h>

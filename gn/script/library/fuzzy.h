@@ -3,7 +3,7 @@
 #ifndef GN_SCRIPT_LIBRARY_FUZZY_H
 #define GN_SCRIPT_LIBRARY_FUZZY_H
 
-#include "gn/script/builtins.h"
+#include "gn/script/library/builtins.h"
 
 extern const gni_builtin gni_ifs_members[];
 gni_native gni_read_overlap, gni_read_rank_overlap;

@@ -1,5 +1,5 @@
 /* The names that JavaScript gives every script, and its Object. */
-#include "gn/script/vm.h"
+#include "gn/script/vm/vm.h"
 
 typedef enum listing { KEYS, VALUES, ENTRIES } listing;
 

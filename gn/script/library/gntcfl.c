@@ -1,10 +1,10 @@
 /* GNTCFL's primitives. It also has those of Math, and the distributions. */
-#include "gn/script/vm.h"
+#include "gn/script/vm/vm.h"
 
 #include "base/number.h"
 #include "gn/script/library/console.h"
 #include "gn/script/library/distributions.h"
-#include "gn/script/subnet.h"
+#include "gn/script/library/subnet.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* JavaScript's Math. */
-#include "gn/script/vm.h"
+#include "gn/script/vm/vm.h"
 
 static double round_half_up(double x)
 {

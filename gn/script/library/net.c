@@ -1,6 +1,6 @@
 /* The net as scripts see it: `gn`, its places and its transitions. */
 #include "gn/script/library/fuzzy.h"
-#include "gn/script/vm.h"
+#include "gn/script/vm/vm.h"
 
 #include "gn/script/library/console.h"
 
@@ -124,7 +124,7 @@ static gn_value token_at(const gni_call *call)
         return gni_get_index(vm, gni_get_index(vm, owner, gni_make_word(vm, "tokens")), key);
     const char *id = gni_is_text(key) ? gn_value_text(key) : "";
     gn_index source = gn_net_find_source(net_of(vm), id);
-    if (source != GN_NO_INDEX || (net_of(vm)->spec.language == GN_GNTCFL && strcmp(id, "Global") == 0))
+    if (source != GN_NO_INDEX || (gn_net_describe(net_of(vm))->language == GN_GNTCFL && strcmp(id, "Global") == 0))
         return gni_vm_declared_token(vm, source);
     if (!gni_is_text(key))
         return gni_get_index(vm, cached_tokens(vm, GN_NO_INDEX), key);
@@ -237,7 +237,7 @@ gn_value gni_read_time(const gni_call *call)
 
 static gn_value get_net_name(const gni_call *call)
 {
-    const char *name = net_of(call->vm)->spec.name;
+    const char *name = gn_net_describe(net_of(call->vm))->name;
     return gni_make_word(call->vm, name != NULL ? name : "");
 }
 

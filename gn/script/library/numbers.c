@@ -1,5 +1,5 @@
 /* JavaScript's Number: reading, testing and formatting. */
-#include "gn/script/vm.h"
+#include "gn/script/vm/vm.h"
 
 #include "base/utf8.h"
 

@@ -1,5 +1,5 @@
 /* JavaScript's strings. They are kept as UTF-8, and positions count characters. */
-#include "gn/script/vm.h"
+#include "gn/script/vm/vm.h"
 
 #include "base/utf8.h"
 

@@ -1,5 +1,5 @@
 /* Tokens and their characteristics, as JavaScript sees them. */
-#include "gn/script/vm.h"
+#include "gn/script/vm/vm.h"
 
 #include "gn/script/library/console.h"
 

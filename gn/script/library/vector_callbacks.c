@@ -1,5 +1,5 @@
 /* The methods of arrays that call a function. It may change the vector or start a collection at any time. */
-#include "gn/script/vm.h"
+#include "gn/script/vm/vm.h"
 
 static bool has_function(const gni_call *call, size_t index)
 {

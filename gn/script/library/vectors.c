@@ -1,5 +1,5 @@
 /* JavaScript's arrays. */
-#include "gn/script/vm.h"
+#include "gn/script/vm/vm.h"
 
 typedef enum search { INDEX_OF, LAST_INDEX_OF, INCLUDES } search;
 

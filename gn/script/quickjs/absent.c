@@ -13,9 +13,9 @@ bool gni_js_parses(const char *text, bool *out_of_memory)
     return false;
 }
 
-void gni_js_compile(gn_net *net, gni_problems *problems)
+void gni_js_compile(gni_scripts *scripts, gni_problems *problems)
 {
-    gni_report(problems, GN_ERROR, net->spec.origin, GNI_JS_ADVICE);
+    gni_report(problems, GN_ERROR, scripts->spec->origin, GNI_JS_ADVICE);
 }
 
 void gni_js_write_function(gni_text *out, const gni_function *function)

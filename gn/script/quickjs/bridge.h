@@ -8,7 +8,7 @@
 
 #include "gn/script/quickjs/engine.h"
 #include "gn/script/quickjs/links.h"
-#include "gn/script/vm.h"
+#include "gn/script/vm/vm.h"
 
 #include <setjmp.h>
 
@@ -124,7 +124,7 @@ uint64_t gni_js_fingerprint(gni_js *js);
 /** Tells the probe about the call that is beginning. */
 void gni_js_note_call(gni_js *js);
 /** Whether all that the script can read, until it gets hold of an object, is the parameters and its token's values. */
-bool gni_js_reads_only_token(const gn_net *net, const char *script);
+bool gni_js_reads_only_token(const gni_scripts *scripts, const char *script);
 
 /** Call this before a script gets an object, through which it might reach a variable. */
 GNI_INLINE void gni_js_note_object(gni_js *js)
@@ -138,7 +138,7 @@ GNI_INLINE void gni_js_note_object(gni_js *js)
 /** A context with all of the language that is repeatable. NULL without memory. */
 JSContext *gni_js_new_context(JSRuntime *runtime);
 /** The place in the model's files of a line of the joined code. */
-gn_origin gni_js_origin_of(const gn_net *net, long line);
+gn_origin gni_js_origin_of(const gni_scripts *scripts, long line);
 
 /* holes.c */
 
@@ -149,7 +149,7 @@ bool gni_js_guard_array_methods(gni_js *js);
 
 #define JS_FUSED_SUFFIX "$chars"
 
-bool gni_js_may_fuse(const gn_net *net);
+bool gni_js_may_fuse(const gni_scripts *scripts);
 /** Appends the text, with the same lines; and to `fused`, which is NULL unless the net may fuse, each name that gets
  *  the suffix, and a space. */
 void gni_js_spell_out_idioms(gni_text *out, gni_text *fused, const char *text);

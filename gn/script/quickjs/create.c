@@ -1,8 +1,8 @@
 /* Setting up a run's interpreter, with the builtins and the model's parameters as its globals. */
 #include "gn/script/quickjs/bridge.h"
 
+#include "gn/script/js/words.h"
 #include "gn/script/quickjs/prelude.js.h"
-#include "gn/script/words.h"
 
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -136,9 +136,9 @@ gni_js *gni_js_create(gni_vm *vm)
     js->generation = 1;
     js->functions = calloc(vm->program->routines.count + 1, sizeof *js->functions);
     creation task = {.js = js};
-    const gn_net *net = gn_sim_net(vm->sim);
-    for (size_t i = 0; i < net->params.count; i++)
-        gni_write_parameter(&task.parameters, &net->params.items[i]);
+    const gni_scripts *scripts = gni_host_of(vm->sim)->scripts;
+    for (size_t i = 0; i < scripts->params.count; i++)
+        gni_write_parameter(&task.parameters, &scripts->params.items[i]);
     if (js->functions != NULL && !task.parameters.failed)
         gni_js_guard(&js->pool, set_up, &task);
     free(task.parameters.items);

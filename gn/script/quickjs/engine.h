@@ -17,7 +17,7 @@ bool gni_js_available(void);
 bool gni_js_parses(const char *text, bool *out_of_memory);
 /** Checks the syntax of the net's code and attributes, and gives each GNI_SCRIPT function a routine that holds its
  *  source: an expression whose value is the function. Runs no script. */
-void gni_js_compile(gn_net *net, gni_problems *problems);
+void gni_js_compile(gni_scripts *scripts, gni_problems *problems);
 /** Appends an expression, in standard JavaScript, whose value is the function that an attribute stands for. */
 void gni_js_write_function(gni_text *out, const gni_function *function);
 

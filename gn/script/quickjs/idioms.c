@@ -9,7 +9,7 @@
  * have objects which do not ask that prototype gets only the first change. */
 #include "gn/script/quickjs/bridge.h"
 
-#include "gn/script/words.h"
+#include "gn/script/js/words.h"
 
 #include <stdlib.h>
 
@@ -67,13 +67,14 @@ static bool may_escape_prototype(const char *text)
     return false;
 }
 
-bool gni_js_may_fuse(const gn_net *net)
+bool gni_js_may_fuse(const gni_scripts *scripts)
 {
-    for (size_t i = 0; i < net->code.count; i++)
-        if (may_escape_prototype(net->code.items[i].text))
+    for (size_t i = 0; i < scripts->code.count; i++)
+        if (may_escape_prototype(scripts->code.items[i].text))
             return false;
-    for (size_t i = 0; i < net->functions.count; i++)
-        if (net->functions.items[i]->kind == GNI_SCRIPT && may_escape_prototype(net->functions.items[i]->spec->script))
+    for (size_t i = 0; i < scripts->functions.count; i++)
+        if (scripts->functions.items[i]->kind == GNI_SCRIPT &&
+            may_escape_prototype(scripts->functions.items[i]->spec->script))
             return false;
     return true;
 }

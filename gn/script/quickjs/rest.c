@@ -9,7 +9,7 @@
 #include "gn/script/quickjs/bridge.h"
 
 #include "base/utf8.h"
-#include "gn/script/words.h"
+#include "gn/script/js/words.h"
 
 #include <stdlib.h>
 
@@ -80,7 +80,7 @@ static const char *skip_token(const char *at)
 }
 
 /* What follows the token, constant or keyword at `at`; NULL for any other name. */
-static const char *skip_operand(const gn_net *net, const char *at)
+static const char *skip_operand(const gni_scripts *scripts, const char *at)
 {
     static const char *const keywords[] = {"true", "false", "null", "typeof", "in"};
     if (is_word(at, "token"))
@@ -91,20 +91,20 @@ static const char *skip_operand(const gn_net *net, const char *at)
     for (size_t i = 0; i < GNI_LENGTH(keywords); i++)
         if (is_word(at, keywords[i]))
             return end;
-    for (size_t i = 0; i < net->params.count; i++)
-        if (is_word(at, net->params.items[i].name))
+    for (size_t i = 0; i < scripts->params.count; i++)
+        if (is_word(at, scripts->params.items[i].name))
             return end;
     return NULL;
 }
 
-bool gni_js_reads_only_token(const gn_net *net, const char *script)
+bool gni_js_reads_only_token(const gni_scripts *scripts, const char *script)
 {
     char *code = strchr(script, '`') == NULL ? gni_without_prose(script) : NULL;
     const char *at = code;
     for (bool follows_operand = false; at != NULL && *(at = gni_utf8_skip_spaces(at)) != '\0';) {
         bool is_operand = gni_word_length(at) > 0 || *at == ')';
         if (gni_word_length(at) > 0)
-            at = skip_operand(net, at);
+            at = skip_operand(scripts, at);
         else
             at = strchr(follows_operand ? OPERATORS "/" : OPERATORS "(", *at) != NULL ? at + 1 : NULL;
         follows_operand = is_operand;

@@ -45,7 +45,7 @@ static bool read_backtrace(gni_js *js, const char *backtrace, gn_origin *origin,
     start += strncmp(start, lead, strlen(lead)) == 0 && frame - start >= (ptrdiff_t)strlen(lead) ? strlen(lead) : 0;
     snprintf(js->function, sizeof js->function, "%.*s", (int)(frame - start), start);
     long line = strtol(frame + strlen(in_code), NULL, 10);
-    *origin = gni_js_origin_of(gn_sim_net(js->vm->sim), line > 0 ? line : 1);
+    *origin = gni_js_origin_of(gni_host_of(js->vm->sim)->scripts, line > 0 ? line : 1);
     *function = js->function[0] != '<' ? js->function : NULL;
     return true;
 }

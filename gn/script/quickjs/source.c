@@ -2,8 +2,8 @@
 #include "gn/script/quickjs/bridge.h"
 
 #include "base/utf8.h"
-#include "gn/script/compiler.h"
-#include "gn/script/words.h"
+#include "gn/script/compile/compiler.h"
+#include "gn/script/js/words.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -110,31 +110,31 @@ bool gni_js_parses(const char *text, bool *out_of_memory)
 }
 
 /* Each piece of the code is followed by a line of its own, which ends whatever it has left open. */
-gn_origin gni_js_origin_of(const gn_net *net, long line)
+gn_origin gni_js_origin_of(const gni_scripts *scripts, long line)
 {
-    for (size_t i = 0; i < net->code.count; i++) {
-        const gn_code *piece = &net->code.items[i];
+    for (size_t i = 0; i < scripts->code.count; i++) {
+        const gn_code *piece = &scripts->code.items[i];
         long lines = 1;
         for (const char *at = piece->text; (at = strchr(at, '\n')) != NULL; at++)
             lines++;
-        if (line <= lines + 1 || i + 1 == net->code.count)
+        if (line <= lines + 1 || i + 1 == scripts->code.count)
             return (gn_origin){piece->origin.file,
                                gni_first_line(piece->origin) + (int)(line < lines ? line : lines) - 1};
         line -= lines + 1;
     }
-    return net->spec.origin;
+    return scripts->spec->origin;
 }
 
-static void join_code(checker *check, gn_net *net, gni_problems *problems)
+static void join_code(checker *check, gni_scripts *scripts, gni_problems *problems)
 {
-    check->may_fuse = gni_js_may_fuse(net);
-    for (size_t i = 0; i < net->code.count; i++) {
-        gni_js_spell_out_idioms(&check->source, check->may_fuse ? &check->fused : NULL, net->code.items[i].text);
+    check->may_fuse = gni_js_may_fuse(scripts);
+    for (size_t i = 0; i < scripts->code.count; i++) {
+        gni_js_spell_out_idioms(&check->source, check->may_fuse ? &check->fused : NULL, scripts->code.items[i].text);
         gni_text_add(&check->source, "\n;\n");
     }
-    net->program->source = gni_arena_string(&net->program->arena, gni_text_string(&check->source));
+    scripts->program->source = gni_arena_string(&scripts->program->arena, gni_text_string(&check->source));
     if (!compiles(check) && !check->source.failed)
-        gni_report(problems, GN_ERROR, gni_js_origin_of(net, check->line), "syntax error: %s", check->complaint);
+        gni_report(problems, GN_ERROR, gni_js_origin_of(scripts, check->line), "syntax error: %s", check->complaint);
 }
 
 /* `check` or `rules.check`, which may be a function or the value that is wanted. */
@@ -202,33 +202,33 @@ void gni_js_write_function(gni_text *out, const gni_function *function)
 }
 
 /* A lone name that nothing in the model mentions can only be a slip. */
-static bool is_known(const gn_net *net, const gni_function *function, const char *text, gni_problems *problems)
+static bool is_known(const gni_scripts *scripts, const gni_function *function, const char *text, gni_problems *problems)
 {
     char name[JS_NAME_SIZE];
     size_t length = gni_word_length(text);
     snprintf(name, sizeof name, "%.*s", (int)length, text);
     if (!is_path(text) || text[length] == '.' || length >= sizeof name ||
         gni_find_word("true false null undefined Infinity NaN time token", name) != NULL ||
-        gni_find_word(net->program->source, name) != NULL)
+        gni_find_word(scripts->program->source, name) != NULL)
         return true;
-    for (size_t i = 0; i < net->params.count; i++)
-        if (strcmp(net->params.items[i].name, name) == 0)
+    for (size_t i = 0; i < scripts->params.count; i++)
+        if (strcmp(scripts->params.items[i].name, name) == 0)
             return true;
     gni_suggestion suggestion = {.wanted = name};
-    gni_suggest_words(&suggestion, net->program->source);
+    gni_suggest_words(&suggestion, scripts->program->source);
     gni_report(problems, GN_ERROR, function->spec->origin, "the model has no function '%s'%s", name, suggestion.hint);
     return false;
 }
 
 /* NULL after a problem. */
-static const gni_routine *make_routine(checker *check, gn_net *net, const gni_function *function,
+static const gni_routine *make_routine(checker *check, gni_scripts *scripts, const gni_function *function,
                                        gni_problems *problems)
 {
-    gni_program *program = net->program;
+    gni_program *program = scripts->program;
     gni_text text = {0};
     gni_js_spell_out_idioms(&text, check->may_fuse ? &check->fused : NULL,
                             gni_utf8_skip_spaces(function->spec->script));
-    bool known = !text.failed && is_known(net, function, gni_text_string(&text), problems);
+    bool known = !text.failed && is_known(scripts, function, gni_text_string(&text), problems);
     bool made = known && make_function(check, function, gni_text_string(&text));
     free(text.items);
     check->source.failed |= text.failed;
@@ -242,7 +242,7 @@ static const gni_routine *make_routine(checker *check, gn_net *net, const gni_fu
     size_t length = gni_word_length(script);
     *routine = (gni_routine){
         .name = is_path(script) && script[length] != '.' ? gni_arena_substring(&program->arena, script, length) : NULL,
-        .reads_only_token = gni_js_reads_only_token(net, script),
+        .reads_only_token = gni_js_reads_only_token(scripts, script),
         .parameter_count = GNI_FOREIGN_PARAMETERS,
         .index = (gn_index)program->routines.count,
         .source = gni_arena_string(&program->arena, gni_text_string(&check->source))};
@@ -250,33 +250,33 @@ static const gni_routine *make_routine(checker *check, gn_net *net, const gni_fu
     return check->source.failed ? NULL : routine;
 }
 
-static void make_routines(checker *check, gn_net *net, gni_problems *problems)
+static void make_routines(checker *check, gni_scripts *scripts, gni_problems *problems)
 {
     gni_script_cache cache = {0};
-    for (size_t i = 0; i < net->functions.count && problems->errors < GNI_MAX_HINTS && !check->source.failed; i++) {
-        gni_function *function = net->functions.items[i];
+    for (size_t i = 0; i < scripts->functions.count && problems->errors < GNI_MAX_HINTS && !check->source.failed; i++) {
+        gni_function *function = scripts->functions.items[i];
         if (function->kind != GNI_SCRIPT)
             continue;
         const char *text = function->spec->script;
         gni_map *texts = &cache.texts[function->role][function->has_token];
         uint32_t index = gni_map_find(texts, text, strlen(text));
-        function->routine =
-            index != GNI_NOT_FOUND ? net->program->routines.items[index] : make_routine(check, net, function, problems);
+        function->routine = index != GNI_NOT_FOUND ? scripts->program->routines.items[index]
+                                                   : make_routine(check, scripts, function, problems);
         if (function->routine != NULL)
             check->source.failed |= !gni_map_set(texts, text, strlen(text), function->routine->index);
     }
     gni_script_cache_release(&cache);
 }
 
-void gni_js_compile(gn_net *net, gni_problems *problems)
+void gni_js_compile(gni_scripts *scripts, gni_problems *problems)
 {
     checker check;
     if (open_checker(&check))
-        join_code(&check, net, problems);
-    if (net->program->source != NULL)
-        make_routines(&check, net, problems);
-    net->program->fused_names = gni_arena_string(&net->program->arena, gni_text_string(&check.fused));
-    if (net->program->source == NULL || check.source.failed || check.fused.failed || net->program->arena.failed)
+        join_code(&check, scripts, problems);
+    if (scripts->program->source != NULL)
+        make_routines(&check, scripts, problems);
+    scripts->program->fused_names = gni_arena_string(&scripts->program->arena, gni_text_string(&check.fused));
+    if (scripts->program->source == NULL || check.source.failed || check.fused.failed || scripts->program->arena.failed)
         gni_report_no_memory(problems);
     close_checker(&check);
 }

@@ -5,6 +5,7 @@
 #ifndef GNET_GN_OUTPUT_H
 #define GNET_GN_OUTPUT_H
 
+#include <gnet/gn/result.h>
 #include <gnet/gn/sim.h>
 
 #include <stdio.h>
@@ -13,7 +14,9 @@
 extern "C" {
 #endif
 
-/** Writes the state and statistics of a run as one JSON document, in O(places + tokens) time and constant memory. */
+/** The state and statistics of a run, in O(places + tokens) time and constant memory. */
+void gn_sim_describe(gn_sim *sim, gn_sink *sink);
+/** Those as one JSON document. */
 gn_status gn_result_write(gn_sim *sim, FILE *file, gn_error *error);
 /** The same document in memory. The caller passes `*out`, which is NULL on failure, to free(). */
 gn_status gn_result_json(gn_sim *sim, char **out, gn_error *error);

@@ -6,7 +6,7 @@
 #ifndef GNET_IFS_METER_H
 #define GNET_IFS_METER_H
 
-#include <gnet/gn/error.h>
+#include <gnet/gn/result.h>
 
 #include <stddef.h>
 #include <stdint.h>
@@ -45,6 +45,10 @@ ifs_times ifs_add_times(ifs_times a, ifs_times b);
 double ifs_communication(ifs_times times);
 /** (0, 1, 0) if there was no communication. */
 ifs_degrees ifs_degrees_of(ifs_times times);
+/** mu, nu and pi, and the hidden, exposed and uncertain time. */
+void ifs_degrees_describe(ifs_times times, gn_sink *sink);
+/** Those, and the time spent on communication and on computation. */
+void ifs_times_describe(ifs_times times, gn_sink *sink);
 
 typedef struct ifs_meter ifs_meter;
 /** An activity that has not ended yet. Never 0. */

@@ -66,7 +66,7 @@ static void a_net_keeps_its_own_copy_of_the_specs(void)
     EXPECT_EQUAL(gn_net_taker(net, 1), GN_NO_INDEX);
     EXPECT_EQUAL(gn_net_find_place(net, "Z"), GN_NO_INDEX);
     CU_ASSERT_PTR_NULL(gn_net_place(net, 1));
-    CU_ASSERT_PTR_NULL(net->program);
+    CU_ASSERT_PTR_NULL(net->scripts.program);
     gn_net_destroy(net);
 }
 

@@ -1,0 +1,34 @@
+/* What gnrun mpi prints: a summary for a person or, under --json, one document. */
+#ifndef CLI_COMMANDS_MPI_ANSWERS_H
+#define CLI_COMMANDS_MPI_ANSWERS_H
+
+#include "cli/support/table.h"
+
+#include <gnet/mpi_patterns.h>
+
+/** What was asked. */
+typedef struct cli_mpi_question {
+    const char *file;     /* NULL for a pattern. */
+    double recorded_time; /* 0 unless the file is a recording. */
+    gnmpi_pattern pattern;
+    const char *machine_name;
+    gnmpi_machine machine;
+    bool summary_only;
+} cli_mpi_question;
+
+/* For any table of two columns. The second adds nothing on a machine without a topology. */
+void cli_mpi_add_machine_row(cli_table *table, const char *name, const gnmpi_machine *machine);
+void cli_mpi_add_traffic_rows(cli_table *table, const gnmpi_traffic *traffic);
+
+void cli_mpi_print_result(const cli_mpi_question *question, const gnmpi_schedule *schedule, const gnmpi_run *run,
+                          const gnmpi_result *result);
+void cli_mpi_print_ranking(const cli_mpi_question *question, const gnmpi_standing *standings, size_t count);
+
+void cli_mpi_result_as_json(const cli_mpi_question *question, const gnmpi_schedule *schedule, const gnmpi_run *run,
+                            const gnmpi_result *result);
+void cli_mpi_ranking_as_json(const cli_mpi_question *question, const gnmpi_standing *standings, size_t count);
+
+/** Reports why a run failed, and gives the exit status. */
+int cli_mpi_fail(const gnmpi_schedule *schedule, const gnmpi_run *run, const gn_error *error);
+
+#endif

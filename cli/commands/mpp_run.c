@@ -1,0 +1,221 @@
+/* gnrun mpp run FILE.mpp */
+#include "cli/commands/commands.h"
+#include "cli/commands/mpp.h"
+#include "cli/support/degrees.h"
+#include "cli/support/files.h"
+#include "cli/support/problems.h"
+#include "cli/support/session.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { MOST_OUTPUTS_SHOWN = 100 };
+
+typedef struct request {
+    cli_session session;
+    const char *file, *machine_file, *input_file;
+    cli_settings inputs;
+    bool rows, print;
+    mpp_machine machine;
+} request;
+
+static void add_loads(cJSON *document, const mpp_result *result)
+{
+    cJSON *list = cJSON_AddArrayToObject(document, "processors");
+    for (size_t i = 0; i < result->load_count; i++) {
+        const mpp_load *load = &result->loads[i];
+        cJSON *entry = cli_json_append_object(list);
+        cli_json_add_number(entry, "processor", (double)i + 1);
+        cli_json_add_number(entry, "load", load->load);
+        cli_json_add_number(entry, "rows", (double)load->rows);
+        cli_json_add_number(entry, "computing", (double)load->computing);
+        cli_json_add_number(entry, "communicating", (double)load->communicating);
+        cli_json_add_degrees(entry, load->overlap);
+    }
+}
+
+static void add_rows(cJSON *document, const mpp_result *result)
+{
+    cJSON *list = cJSON_AddArrayToObject(document, "rows");
+    for (size_t i = 0; i < result->interval_count; i++) {
+        const mpp_interval *interval = &result->intervals[i];
+        cJSON *entry = cli_json_append_object(list);
+        cli_json_add_number(entry, "processor", interval->processor);
+        cli_json_add_number(entry, "row", interval->row);
+        cJSON_AddStringToObject(entry, "op", mpp_op_name(interval->op));
+        cli_json_add_number(entry, "start", (double)interval->start);
+        cli_json_add_number(entry, "end", (double)interval->end);
+    }
+}
+
+static void print_json(const request *asked, const mpp_result *result)
+{
+    cJSON *document = cJSON_CreateObject();
+    cJSON_AddBoolToObject(document, "interrupted", result->interrupted);
+    cli_json_add_number(document, "makespan", (double)result->makespan);
+    cJSON *outputs = cJSON_AddObjectToObject(document, "outputs");
+    for (size_t i = 0; i < result->output_count; i++)
+        cli_json_add_number(outputs, result->outputs[i].name, result->outputs[i].value);
+    cJSON_AddStringToObject(document, "printed", result->printed);
+    cli_json_add_number(document, "messages", (double)result->message_count);
+    cli_json_add_degrees(cJSON_AddObjectToObject(document, "overlap"), result->overlap);
+    add_loads(document, result);
+    if (asked->rows)
+        add_rows(document, result);
+    cli_json_print(document);
+}
+
+static void print_rows(const mpp_result *result)
+{
+    cli_table table = {.columns = "rrrrl", .indent = 2};
+    cli_headings(&table, "start|end|processor|row|op");
+    for (size_t i = 0; i < result->interval_count; i++) {
+        const mpp_interval *interval = &result->intervals[i];
+        cli_cell_count(&table, (uint64_t)interval->start);
+        cli_cell_count(&table, (uint64_t)interval->end);
+        cli_cell(&table, "%d", interval->processor);
+        cli_cell(&table, "%d", interval->row);
+        cli_cell(&table, "%s", mpp_op_name(interval->op));
+    }
+    cli_table_print(&table);
+    putchar('\n');
+}
+
+static void print_outputs(const mpp_result *result)
+{
+    if (result->output_count == 0)
+        return;
+    cli_table table = {.columns = "lrrr", .indent = 2};
+    cli_headings(&table, "output|value|processor|cycle");
+    for (size_t i = 0; i < result->output_count && i < MOST_OUTPUTS_SHOWN; i++) {
+        const mpp_output *output = &result->outputs[i];
+        cli_cell(&table, "%s", output->name);
+        cli_cell(&table, "%d", output->value);
+        cli_cell(&table, "%d", output->processor);
+        cli_cell_count(&table, (uint64_t)output->time);
+    }
+    cli_table_print(&table);
+    if (result->output_count > MOST_OUTPUTS_SHOWN)
+        printf("  and %zu more, which --print and --json give\n", result->output_count - MOST_OUTPUTS_SHOWN);
+    putchar('\n');
+}
+
+static void print_loads(const mpp_result *result)
+{
+    cli_table table = {.columns = "rrrrrrrrr", .indent = 2};
+    cli_headings(&table, "processor|rows|load|computing|communicating|mu|nu|pi|exposed");
+    for (size_t i = 0; i < result->load_count; i++) {
+        const mpp_load *load = &result->loads[i];
+        cli_cell_count(&table, i + 1);
+        cli_cell_count(&table, (uint64_t)load->rows);
+        cli_cell(&table, "%.1f%%", 100 * load->load);
+        cli_cell_count(&table, (uint64_t)load->computing);
+        cli_cell_count(&table, (uint64_t)load->communicating);
+        cli_cell_degrees(&table, load->overlap);
+    }
+    cli_table_print(&table);
+    putchar('\n');
+}
+
+static void print_summary(const request *asked, const mpp_result *result)
+{
+    if (asked->rows)
+        print_rows(result);
+    printf("%s: %s %" PRId64 " cycles and %zu message%s, on ", asked->file,
+           result->interrupted ? "interrupted after" : "makespan", result->makespan, result->message_count,
+           cli_plural(result->message_count));
+    cli_mpp_print_machine(&asked->machine, (int)result->load_count);
+    puts("\n");
+    print_outputs(result);
+    print_loads(result);
+    cli_print_degrees(result->overlap, " cycles", "every row keeps to its time");
+}
+
+static int answer(request *asked, mpp_run *run)
+{
+    mpp_result result;
+    gn_error error;
+    cli_report *report = &asked->session.report;
+    if (!cli_session_begin_report(&asked->session, asked->file))
+        return CLI_FAILED;
+    for (size_t i = 0; i < asked->inputs.count; i++)
+        gn_report_add_fact(report->page, asked->inputs.items[i].name, asked->inputs.items[i].value);
+    gn_report_watch_mpp(report->page, run);
+    if (!cli_session_run(&asked->session, mpp_run_sim(run)))
+        return CLI_FAILED;
+    bool finished = mpp_run_finish(run, &result, &error) == GN_OK;
+    gn_report_add_mpp(report->page, &result);
+    if (!cli_report_end(report, finished ? NULL : &error) && finished)
+        return CLI_FAILED;
+    if (!finished) {
+        cJSON *document = cJSON_CreateObject();
+        cJSON_AddBoolToObject(document, "deadlock", result.deadlocked);
+        cli_fail_with(&error, document);
+        return result.deadlocked ? CLI_DEADLOCK : CLI_FAILED;
+    }
+    if (asked->print && !cli_json_wanted())
+        fputs(result.printed, stdout);
+    else
+        (cli_json_wanted() ? print_json : print_summary)(asked, &result);
+    return CLI_DONE;
+}
+
+static gn_status prepare(request *asked, const mpp_program *program, mpp_run **run, gn_error *error)
+{
+    gn_sim_options options = cli_session_options(&asked->session);
+    asked->machine = *mpp_program_machine(program);
+    gn_status status = cli_mpp_change_machine(&asked->machine, asked->machine_file, &asked->session.params, error);
+    status = status ? status : mpp_run_create(program, &asked->machine, &options, run, error);
+    if (status == GN_OK && asked->input_file != NULL)
+        status = mpp_run_load_inputs(*run, asked->input_file, error);
+    for (size_t i = 0; i < asked->inputs.count && status == GN_OK; i++)
+        status = mpp_run_parse_input(*run, asked->inputs.items[i].name, asked->inputs.items[i].value, error);
+    return status;
+}
+
+static int serve(request *asked)
+{
+    mpp_program *program;
+    mpp_run *run = NULL;
+    gn_error error;
+    gn_status status = mpp_program_load(asked->file, &program, &error);
+    status = status ? status : prepare(asked, program, &run, &error);
+    int exit_status = status == GN_OK ? answer(asked, run) : cli_fail(&error);
+    mpp_run_destroy(run);
+    mpp_program_destroy(program);
+    return exit_status;
+}
+
+static int run(const cli_command *command, char **arguments)
+{
+    request asked = {.session = cli_session_defaults()};
+    const cli_option options[] = {
+        {"FILE", NULL, "The timed program, a .mpp file", cli_text(&asked.file)},
+        {"--input", "NAME=VALUE,...", "The inputs by name; an array as a=[1,2,3]", cli_pairs(&asked.inputs)},
+        {"--stdin", "FILE", "All the inputs, as the serial program would read them", cli_text(&asked.input_file)},
+        {"--print", NULL, "Show only what the program prints", cli_flag(&asked.print)},
+        {"--rows", NULL, "Also show when each row ran", cli_flag(&asked.rows)},
+        cli_mpp_machine_option(&asked.machine_file),
+        {0},
+    };
+    cli_session_parse(&asked.session, command, arguments, options);
+    if (asked.input_file != NULL && asked.inputs.count > 0)
+        cli_usage_error(command, "give the inputs by either --input or --stdin");
+    const char *inputs[] = {asked.file, asked.machine_file, asked.input_file};
+    for (size_t i = 0; i < GNI_LENGTH(inputs); i++) {
+        cli_protect_input(command, inputs[i], asked.session.trace);
+        cli_protect_input(command, inputs[i], asked.session.report.path);
+    }
+    int status = serve(&asked);
+    free(asked.inputs.items);
+    cli_session_release(&asked.session);
+    return status;
+}
+
+const cli_command cli_mpp_run_command = {
+    .name = "mpp run",
+    .summary = "Run timed processor programs, verifying each row at its cycle",
+    .example = "gnrun mpp run examples/mpp/paper.mpp --input a=7,b=12,c=1\n"
+               "gnrun mpp run examples/mpp/paper.mpp --input a=7,b=12,c=1 --set lanes=4",
+    .run = run,
+};

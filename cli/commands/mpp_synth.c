@@ -1,0 +1,166 @@
+/* gnrun mpp synth TASK.c */
+#include "cli/commands/commands.h"
+#include "cli/commands/mpp.h"
+#include "cli/support/files.h"
+#include "cli/support/problems.h"
+#include "cli/support/table.h"
+
+#include <stdlib.h>
+
+static const uint64_t UNSET = UINT64_MAX;
+enum { MOST_ROWS_UNASKED = 200 };
+
+typedef struct request {
+    const char *task, *output, *machine;
+    cli_settings settings;
+    uint64_t processors, deadline;
+    bool tables, text, summary;
+} request;
+
+static char *c_text_of(const mpp_program *program, int processor)
+{
+    char *text = mpp_program_c_text(program, processor);
+    cli_require_memory(text != NULL);
+    return text;
+}
+
+static mpp_tables tables_of(mpp_synthesis *synthesis)
+{
+    mpp_tables tables;
+    cli_require_memory(mpp_synthesis_tables(synthesis, &tables, NULL) == GN_OK);
+    return tables;
+}
+
+static void print_json(const request *asked, mpp_synthesis *synthesis)
+{
+    const mpp_program *program = mpp_synthesis_program(synthesis);
+    mpp_figures figures = mpp_synthesis_figures(synthesis);
+    cJSON *document = cJSON_CreateObject();
+    cli_json_add_number(document, "makespan", (double)figures.makespan);
+    cli_json_add_number(document, "serial", (double)figures.serial);
+    cli_json_add_number(document, "lower_bound", (double)figures.lower_bound);
+    cli_json_add_number(document, "processors", mpp_program_processor_count(program));
+    cli_json_add_number(document, "processors_used", figures.processors);
+    cli_json_add_number(document, "imbalance", figures.imbalance);
+    cli_json_add_number(document, "operators", (double)figures.operators);
+    cli_json_add_number(document, "blocks", (double)figures.blocks);
+    cli_json_add_number(document, "rows", (double)figures.rows);
+    cli_json_add_number(document, "messages", (double)figures.messages);
+    if (asked->tables) {
+        mpp_tables tables = tables_of(synthesis);
+        cli_mpp_add_tables(document, &tables);
+    }
+    cJSON *texts = asked->text ? cJSON_AddArrayToObject(document, "texts") : NULL;
+    for (int processor = 1; asked->text && processor <= mpp_program_processor_count(program); processor++) {
+        char *text = c_text_of(program, processor);
+        cJSON_AddItemToArray(texts, cJSON_CreateString(text));
+        free(text);
+    }
+    cli_json_print(document);
+}
+
+static void print_figures(const request *asked, const mpp_program *program, const mpp_figures *figures)
+{
+    printf("%s: %zu operator%s in %zu block%s, for ", asked->task, figures->operators, cli_plural(figures->operators),
+           figures->blocks, cli_plural(figures->blocks));
+    cli_mpp_print_machine(mpp_program_machine(program), mpp_program_processor_count(program));
+    putchar('\n');
+    cli_table table = {.columns = "lrl", .indent = 2};
+    cli_cell(&table, "makespan");
+    cli_cell_count(&table, (uint64_t)figures->makespan);
+    cli_cell(&table, "cycles, %.2f times as fast as serial", (double)figures->serial / (double)figures->makespan);
+    cli_cell(&table, "serial");
+    cli_cell_count(&table, (uint64_t)figures->serial);
+    cli_cell(&table, "one row at a time");
+    cli_cell(&table, "lower bound");
+    cli_cell_count(&table, (uint64_t)figures->lower_bound);
+    cli_cell(&table, "%s", figures->lower_bound == figures->makespan ? "which is reached" : "if messages were free");
+    cli_cell(&table, "processors used");
+    cli_cell_count(&table, (uint64_t)figures->processors);
+    if (figures->processors > 1)
+        cli_cell(&table, "the busiest has %.2f times the mean work", figures->imbalance);
+    else
+        cli_cell(&table, "%s", mpp_program_processor_count(program) > 1 ? "more were no faster" : "");
+    cli_cell(&table, "rows");
+    cli_cell_count(&table, figures->rows);
+    cli_cell(&table, "with %zu message%s", figures->messages, cli_plural(figures->messages));
+    cli_table_print(&table);
+}
+
+/* A small program is shown whole, unless the user has chosen what to see. */
+static void print_summary(const request *asked, mpp_synthesis *synthesis)
+{
+    const mpp_program *program = mpp_synthesis_program(synthesis);
+    mpp_figures figures = mpp_synthesis_figures(synthesis);
+    bool has_chosen = asked->tables || asked->text || asked->summary;
+    bool shows_all = !has_chosen && figures.rows <= MOST_ROWS_UNASKED;
+    if (asked->tables || shows_all) {
+        mpp_tables tables = tables_of(synthesis);
+        cli_mpp_print_tables(&tables);
+        putchar('\n');
+    }
+    for (int processor = 1; (asked->text || shows_all) && processor <= mpp_program_processor_count(program);
+         processor++) {
+        char *text = c_text_of(program, processor);
+        puts(text);
+        free(text);
+    }
+    print_figures(asked, program, &figures);
+    if (!has_chosen && !shows_all)
+        puts("--tables shows BF, CF and BFM, and --text each processor's program.");
+    if (asked->output != NULL)
+        printf("Wrote %s; 'gnrun mpp run' runs it.\n", asked->output);
+}
+
+static int serve(const request *asked)
+{
+    mpp_goal goal = mpp_goal_defaults();
+    goal.processors = asked->processors != UNSET ? (int)asked->processors : 0;
+    goal.deadline = asked->deadline == UNSET ? 0 : asked->deadline < INT64_MAX ? (int64_t)asked->deadline : INT64_MAX;
+    mpp_synthesis *synthesis = NULL;
+    gn_error error;
+    gn_status status = cli_mpp_change_machine(&goal.machine, asked->machine, &asked->settings, &error);
+    status = status ? status : mpp_synthesise_file(asked->task, &goal, &synthesis, &error);
+    if (status == GN_OK && asked->output != NULL)
+        status = mpp_program_save(mpp_synthesis_program(synthesis), asked->output, &error);
+    if (status == GN_OK)
+        (cli_json_wanted() ? print_json : print_summary)(asked, synthesis);
+    mpp_synthesis_destroy(synthesis);
+    return status == GN_OK ? CLI_DONE : cli_fail(&error);
+}
+
+static int run(const cli_command *command, char **arguments)
+{
+    request asked = {.processors = UNSET, .deadline = UNSET};
+    const cli_option options[] = {
+        {"TASK", NULL, "A serial program in C", cli_text(&asked.task)},
+        {"--processors", "N", "The shortest time on N; without it, on as many as help", cli_count(&asked.processors)},
+        {"--deadline", "T", "Stop by cycle T, on the fewest processors, evenly loaded", cli_count(&asked.deadline)},
+        {"-o, --output", "FILE", "Save the timed program, as .mpp", cli_text(&asked.output)},
+        {"--tables", NULL, "Show the tables BF, CF and BFM", cli_flag(&asked.tables)},
+        {"--text", NULL, "Show each processor's program in the manner of C", cli_flag(&asked.text)},
+        {"--summary", NULL, "Show neither, even for a small program", cli_flag(&asked.summary)},
+        cli_mpp_machine_option(&asked.machine),
+        cli_set_option(&asked.settings),
+        cli_json_option(),
+        {0},
+    };
+    cli_parse(command, arguments, options, NULL);
+    if (asked.processors != UNSET && (asked.processors == 0 || asked.processors > MPP_MAX_PROCESSORS))
+        cli_usage_error(command, "--processors is from 1 to %d", MPP_MAX_PROCESSORS);
+    if (asked.deadline == 0)
+        cli_usage_error(command, "--deadline is a cycle, and the first is 1");
+    cli_protect_input(command, asked.task, asked.output);
+    cli_protect_input(command, asked.machine, asked.output);
+    int status = serve(&asked);
+    free(asked.settings.items);
+    return status;
+}
+
+const cli_command cli_mpp_synth_command = {
+    .name = "mpp synth",
+    .summary = "Make timed programs for several processors from a serial task in C",
+    .example = "gnrun mpp synth examples/mpp/task.c --processors 2 -o task.mpp\n"
+               "gnrun mpp synth examples/mpp/matrix.c --deadline 1000 --set topology=ring,mul=4",
+    .run = run,
+};

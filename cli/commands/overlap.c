@@ -1,0 +1,166 @@
+/* gnrun overlap FILE.csv, and the options of gnrun overlap DIR */
+#include "base/quote.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/recorded.h"
+#include "cli/support/degrees.h"
+#include "cli/support/files.h"
+#include "cli/support/problems.h"
+
+#include <stdlib.h>
+
+enum { MOST_RANKS = 10 };
+
+static double busy_time(ifs_times times)
+{
+    return times.computation + ifs_communication(times) - times.concurrent;
+}
+
+static double measured_degree(ifs_times times)
+{
+    return ifs_measured_degree(times.computation, ifs_communication(times), busy_time(times));
+}
+
+static double delay_of(const ifs_table *measured, ifs_kind kind)
+{
+    return ifs_delay(measured->estimated[kind], measured->actual[kind]);
+}
+
+static void print_json(const ifs_table *measured)
+{
+    cJSON *document = cJSON_CreateObject();
+    cli_json_add_degrees(document, measured->times);
+    cJSON_AddBoolToObject(document, "no_communication", ifs_communication(measured->times) == 0);
+    cli_json_add_number(document, "busy", busy_time(measured->times));
+    cli_json_add_number(document, "mu_measured", measured_degree(measured->times));
+    cli_json_add_number(document, "delay_comp", delay_of(measured, IFS_COMPUTE));
+    cli_json_add_number(document, "delay_comm", delay_of(measured, IFS_COMMUNICATE));
+    gni_text ranks = {0};
+    for (size_t i = 0; i < measured->rank_count; i++) {
+        gni_text_add(&ranks, i == 0 ? "[\n\t\t{\"rank\": " : ",\n\t\t{\"rank\": ");
+        gni_text_add_json(&ranks, measured->ranks[i].name);
+        cli_text_add_degrees(&ranks, measured->ranks[i].times);
+    }
+    gni_text_add(&ranks, "\n\t]");
+    cli_json_add_text(document, "ranks", &ranks);
+    cli_json_print(document);
+}
+
+static void add_delay_row(cli_table *table, const char *name, double delay, const char *activity)
+{
+    cli_cell(table, "%s", name);
+    cli_cell_number(table, delay);
+    cli_cell(table, "%s, actual / estimated - 1%s", activity,
+             ifs_delay_is_degree(delay) ? ""
+             : delay < 0                ? "; below 0: it finished early"
+                                        : "; above 1: it more than doubled");
+}
+
+static void print_formulas(const ifs_table *measured)
+{
+    ifs_times times = measured->times;
+    const struct {
+        const char *name, *meaning;
+        double value;
+    } rows[] = {{"t_x", "computing", times.computation},
+                {"t_y", "communicating", ifs_communication(times)},
+                {"t_o", "doing either", busy_time(times)},
+                {"mu_m", "(t_x + t_y - t_o) / t_y, on schedule or not", measured_degree(times)}};
+    cli_table table = {.columns = "lrl"};
+    for (size_t i = 0; i < GNI_LENGTH(rows); i++) {
+        cli_cell(&table, "%s", rows[i].name);
+        cli_cell_number(&table, rows[i].value);
+        cli_cell(&table, "%s", rows[i].meaning);
+    }
+    add_delay_row(&table, "pi(T_comp)", delay_of(measured, IFS_COMPUTE), "computation");
+    add_delay_row(&table, "pi(T_c)", delay_of(measured, IFS_COMMUNICATE), "communication");
+    putchar('\n');
+    cli_table_print(&table);
+}
+
+static int most_exposed_first(const void *first, const void *second)
+{
+    const ifs_table_rank *a = *(const ifs_table_rank *const *)first, *b = *(const ifs_table_rank *const *)second;
+    if (a->times.exposed != b->times.exposed)
+        return a->times.exposed > b->times.exposed ? -1 : 1;
+    return (a > b) - (a < b);
+}
+
+static void print_ranks(const ifs_table *measured)
+{
+    size_t count = measured->rank_count;
+    const ifs_table_rank **order = calloc(count, sizeof *order);
+    cli_require_memory(order != NULL);
+    for (size_t i = 0; i < count; i++)
+        order[i] = &measured->ranks[i];
+    qsort(order, count, sizeof *order, most_exposed_first);
+    cli_table table = {.columns = "lrrrr"};
+    cli_headings(&table, "rank|mu|nu|pi|exposed");
+    for (size_t i = 0; i < count && i < MOST_RANKS; i++) {
+        cli_cell(&table, "%s", order[i]->name);
+        cli_cell_degrees(&table, order[i]->times);
+    }
+    putchar('\n');
+    cli_table_print(&table);
+    if (count > MOST_RANKS)
+        printf("... and %zu more; --json lists all\n", count - MOST_RANKS);
+    free(order);
+}
+
+static void print_summary(const ifs_table *measured)
+{
+    printf("%zu activit%s on %zu rank%s\n\n", measured->activity_count, measured->activity_count == 1 ? "y" : "ies",
+           measured->rank_count, cli_plural(measured->rank_count));
+    cli_print_degrees(measured->times, "", "no overrun falls on communication");
+    print_formulas(measured);
+    if (measured->rank_count > 1)
+        print_ranks(measured);
+}
+
+static int measure_table(const char *path, cli_report *report)
+{
+    ifs_table *measured;
+    gn_error error;
+    if (gn_report_read_table(report->page, path, &measured, &error) != GN_OK)
+        return cli_fail(&error);
+    bool reported = cli_report_end(report, NULL);
+    if (reported)
+        (cli_json_wanted() ? print_json : print_summary)(measured);
+    ifs_table_destroy(measured);
+    return reported ? CLI_DONE : CLI_FAILED;
+}
+
+static int run(const cli_command *command, char **arguments)
+{
+    const char *path = NULL, *machine = NULL;
+    cli_settings changes = {0};
+    cli_report report = {0};
+    const cli_option options[] = {
+        {"FILE", NULL, "A recording's folder, or CSV with the columns rank, kind, start, estimated, actual",
+         cli_text(&path)},
+        {"--machine", "NAME", "What a recording was made on (default: its machine.json)", cli_text(&machine)},
+        {"--set", "KEY=VALUE,...", "Changes to that machine", cli_pairs(&changes)},
+        cli_report_option(&report),
+        cli_json_option(),
+        {0},
+    };
+    cli_parse(command, arguments, options, NULL);
+    if (!cli_is_folder(path) && (machine != NULL || changes.count > 0))
+        cli_usage_error(command, "--machine and --set are for a recording, and '%s' is not a folder", path);
+    cli_protect_input(command, path, report.path);
+    cli_protect_input(command, machine, NULL);
+    int status = CLI_FAILED;
+    if (cli_report_begin(&report, path, &changes))
+        status = cli_is_folder(path) ? cli_overlap_of_recording(path, machine, &changes, &report)
+                                     : measure_table(path, &report);
+    cli_report_release(&report);
+    free(changes.items);
+    return status;
+}
+
+const cli_command cli_overlap_command = {
+    .name = "overlap",
+    .summary = "Measure how much communication a recorded run, or a table of activities, hides",
+    .example = "gnrun overlap examples/mpi/activities.csv\n"
+               "gnrun overlap run --machine here.json",
+    .run = run,
+};

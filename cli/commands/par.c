@@ -1,0 +1,140 @@
+/* gnrun par FILE --processors N */
+#include "base/error.h"
+#include "base/output.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/par_answers.h"
+#include "cli/support/files.h"
+#include "cli/support/problems.h"
+#include "cli/support/session.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct request {
+    cli_session session;
+    cli_par_answer answer;
+    const char *graph_file;
+} request;
+
+static gn_status set_machine_key(cli_par_answer *answer, gn_setting setting, gn_error *error)
+{
+    static const char prefix[] = "machine.";
+    if (strncmp(setting.name, prefix, strlen(prefix)) == 0)
+        return gnmpi_machine_set(&answer->machine, setting.name + strlen(prefix), setting.value, error);
+    gn_error refusal;
+    if (gnmpi_machine_set(&answer->machine, setting.name, setting.value, &refusal) == GN_OK)
+        return GN_OK;
+    return gni_fail(error, refusal.status, "%s has no constant '%.60s', and %s", answer->file, setting.name,
+                    refusal.message);
+}
+
+/* The program's constants have the first claim on a setting. */
+static gn_status load(cli_par_answer *answer, const cli_settings *params, gn_error *error)
+{
+    par_settings settings = {params->items, params->count, calloc(params->count + 1, sizeof(bool))};
+    cli_require_memory(settings.taken != NULL);
+    gn_status status = gnmpi_machine_load(&answer->machine, answer->machine_name, error);
+    status = status ? status : par_load(answer->file, &settings, &answer->program, error);
+    for (size_t i = 0; i < settings.count && status == GN_OK; i++)
+        if (!settings.taken[i])
+            status = set_machine_key(answer, settings.items[i], error);
+    free(settings.taken);
+    return status;
+}
+
+static gn_status save_graph(const par_graph *graph, const char *path, gn_error *error)
+{
+    return gni_output_save(path, &(gni_text){.items = (char *)graph->dot, .count = strlen(graph->dot)}, error);
+}
+
+static int run_and_print(request *asked, par_run *run)
+{
+    gn_error error;
+    cli_report *report = &asked->session.report;
+    if (!cli_session_begin_report(&asked->session, asked->answer.file))
+        return CLI_FAILED;
+    gn_report_add_fact(report->page, "machine", asked->answer.machine_name);
+    gn_report_watch_par(report->page, run);
+    if (!cli_session_run(&asked->session, gnmpi_run_sim(par_run_mpi(run))))
+        return CLI_FAILED;
+    if (par_run_finish(run, &asked->answer.result, &error) != GN_OK) {
+        cli_report_end(report, &error);
+        return cli_fail(&error);
+    }
+    gn_report_add_mpi(report->page, &asked->answer.result.mpi);
+    if (!cli_report_end(report, NULL))
+        return CLI_FAILED;
+    (cli_json_wanted() ? cli_par_print_json : cli_par_print)(&asked->answer);
+    return CLI_DONE;
+}
+
+static int serve(request *asked)
+{
+    cli_par_answer *answer = &asked->answer;
+    gn_sim_options options = cli_session_options(&asked->session);
+    par_run *run = NULL;
+    gn_error error;
+    gn_status status = load(answer, &asked->session.params, &error);
+    status =
+        status ? status : par_run_create(answer->program, &answer->options, &answer->machine, &options, &run, &error);
+    status = status ? status : par_graph_create(answer->program, &answer->graph, &error);
+    if (status == GN_OK && asked->graph_file != NULL)
+        status = save_graph(answer->graph, asked->graph_file, &error);
+    int exit_status = status == GN_OK ? run_and_print(asked, run) : cli_fail(&error);
+    par_run_destroy(run);
+    par_graph_destroy(answer->graph);
+    par_program_destroy(answer->program);
+    return exit_status;
+}
+
+static void parse(request *asked, const cli_command *command, char **arguments)
+{
+    cli_par_answer *answer = &asked->answer;
+    uint64_t processors = 0;
+    double compute = NAN;
+    const cli_option options[] = {
+        {"FILE", NULL, "A program of arrays and par statements", cli_text(&answer->file)},
+        {"--processors", "N", "How many share the arrays, in blocks", cli_count(&processors)},
+        {"--machine", "NAME", "As for 'gnrun mpi'; --set changes its keys, and the program's constants",
+         cli_text(&answer->machine_name)},
+        {"--compute", "T", "Nanoseconds for an assignment (default: a flop an operator)", cli_number(&compute)},
+        {"--graph", "FILE", "Save the synchronisation graph, before and after, as DOT", cli_text(&asked->graph_file)},
+        {"--inexact", NULL, "Read only from owners, as without exact dependence analysis",
+         cli_flag(&answer->options.read_from_owners)},
+        {"--no-dummy", NULL, "Show what owners hold without dummy statements", cli_flag(&answer->options.omit_dummies)},
+        {"--summary", NULL, "Leave out the messages and the arrays", cli_flag(&answer->summary_only)},
+        {0},
+    };
+    cli_session_parse(&asked->session, command, arguments, options);
+    if (processors < 1 || processors > PAR_MAX_PROCESSORS)
+        cli_usage_error(command, "give --processors N, from 1 to %d", PAR_MAX_PROCESSORS);
+    if (compute <= 0)
+        cli_usage_error(command, "--compute must be more than 0");
+    answer->options.processors = (int)processors;
+    answer->options.compute = isnan(compute) ? 0 : compute;
+    const char *inputs[] = {answer->file, answer->machine_name};
+    for (size_t i = 0; i < GNI_LENGTH(inputs); i++) {
+        cli_protect_input(command, inputs[i], asked->session.trace);
+        cli_protect_input(command, inputs[i], asked->session.report.path);
+        cli_protect_input(command, inputs[i], asked->graph_file);
+    }
+}
+
+static int run(const cli_command *command, char **arguments)
+{
+    request asked = {.session = cli_session_defaults(), .answer.machine_name = gnmpi_machine_preset(0)->name};
+    asked.session.trace_options.time_unit = 1e-9;
+    parse(&asked, command, arguments);
+    int status = serve(&asked);
+    cli_session_release(&asked.session);
+    return status;
+}
+
+const cli_command cli_par_command = {
+    .name = "par",
+    .summary = "Map par statements onto processors by owner computes, and run them",
+    .example = "gnrun par examples/par/colliding.par --processors 3 --graph colliding.dot\n"
+               "gnrun par examples/par/heat.par --processors 8 --machine infiniband --set N=4096 --summary",
+    .run = run,
+};

@@ -1,0 +1,40 @@
+/* What every command that runs a net shares: --seed, --set, --trace, --report, --json, the limits, and the console.
+ *
+ *     cli_session session = cli_session_defaults();
+ *     cli_session_parse(&session, command, arguments, options);
+ *     ...build the net from session.params, and create a run with cli_session_options(&session)...
+ *     if (cli_session_run(&session, sim)) ...print the results...
+ *     cli_session_release(&session);
+ */
+#ifndef CLI_SUPPORT_SESSION_H
+#define CLI_SUPPORT_SESSION_H
+
+#include "cli/support/options.h"
+#include "cli/support/report.h"
+
+typedef struct cli_session {
+    uint64_t seed;
+    cli_settings params;
+    cli_settings answers; /* To scripts' prompts. A command that wants them adds the option. */
+    const char *trace;    /* Pass it to cli_protect_input with each input file. */
+    gn_trace_options trace_options;
+    cli_report report;
+    bool many_runs; /* Set it before parsing, to leave out the options that record or show one run. */
+    bool quiet;
+    uint64_t most_tokens, most_memory, most_script_steps, most_instant_events;
+    bool *answer_used;
+} cli_session;
+
+cli_session cli_session_defaults(void);
+/** cli_parse, with the shared options after the command's own. */
+char **cli_session_parse(cli_session *session, const cli_command *command, char **arguments, const cli_option *own);
+/** The seed, the limits and a console, which refers to `session`. */
+gn_sim_options cli_session_options(cli_session *session);
+/** cli_report_begin, with the settings and the seed. For a command that fills the report itself, and then ends it. */
+bool cli_session_begin_report(cli_session *session, const char *subject);
+/** Runs to a stop, with the trace, progress and Ctrl-C. Unless a report has been begun, it also makes that of the net.
+ * A failure ends any report. False once a failure is reported, as by cli_fail. */
+bool cli_session_run(cli_session *session, gn_sim *sim);
+void cli_session_release(cli_session *session);
+
+#endif

@@ -1,0 +1,30 @@
+/* Aligned tables for people. Start one as {.columns = "lrr"} and add its cells row by row. */
+#ifndef CLI_SUPPORT_TABLE_H
+#define CLI_SUPPORT_TABLE_H
+
+#include "base/number.h"
+#include "base/text.h"
+
+#include <stdint.h>
+
+typedef struct cli_table {
+    const char *columns; /* A letter for each: `l` aligns it left, and `r` right. */
+    int indent;
+    gni_text cells; /* Each with its terminator. */
+} cli_table;
+
+/** Adds a cell for each part of a text such as "place|entered|mean stay". */
+void cli_headings(cli_table *table, const char *headings);
+/** Control characters are shown as spaces, so users' text cannot break the table or command the terminal. */
+void cli_cell(cli_table *table, const char *format, ...) GN_PRINTF(2, 3);
+void cli_cell_number(cli_table *table, double number);
+void cli_cell_count(cli_table *table, uint64_t count);
+/** Prints the table and empties it. */
+void cli_table_print(cli_table *table);
+
+/** About six significant digits, but all of the whole part; "-" for NaN. */
+gni_digits cli_round(double number);
+/** "" or "s". */
+const char *cli_plural(uint64_t count);
+
+#endif

@@ -1,0 +1,278 @@
+/* Compiling the scripts that stand in a net's attributes: the name of a function, or JavaScript. */
+#include "gn/script/compile/compiler.h"
+
+#include "base/utf8.h"
+#include "gn/script/library/distributions.h"
+
+#include <stdlib.h>
+
+#define WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$"
+
+static bool wants_value(const gni_function *function)
+{
+    return function->role == GNI_ROLE_TEST || function->role == GNI_ROLE_MEASURE;
+}
+
+static gni_node *name_node(gni_syntax *syntax, const char *name, int line)
+{
+    return gni_node_named(syntax, GNI_NODE_NAME, line, name, strlen(name));
+}
+
+static gni_node *make_parameters(gni_syntax *syntax, const gni_function *function, int line)
+{
+    static const char *const names[] = {"absorber", "newcomer", "token"};
+    gni_node *list = gni_node_leaf(syntax, GNI_NODE_SEQUENCE, line);
+    bool merges = function->role == GNI_ROLE_MERGE;
+    for (size_t i = merges ? 0 : 2; i < GNI_LENGTH(names) && (merges || function->has_token); i++) {
+        gni_node *alias = merges && i == 2 ? name_node(syntax, names[0], line) : NULL;
+        gni_node_append(syntax, list,
+                        gni_node_declaration(syntax, GNI_BIND_VAR, name_node(syntax, names[i], line), alias));
+    }
+    return list;
+}
+
+static bool has_return(const gni_node *node)
+{
+    for (; node != NULL; node = node->next)
+        if (node->kind == GNI_NODE_RETURN || (node->kind != GNI_NODE_FUNCTION && has_return(node->first)))
+            return true;
+    return false;
+}
+
+static bool is_expression(const gni_node *node)
+{
+    if (node->kind == GNI_NODE_CONDITIONAL)
+        return is_expression(node->first->next) && is_expression(node->last);
+    if (node->kind == GNI_NODE_SEQUENCE)
+        return node->last != NULL && is_expression(node->last);
+    return node->kind != GNI_NODE_EMPTY && node->kind < GNI_NODE_BLOCK;
+}
+
+/* Makes the body return the value of its last statement. Two slips that are valid JavaScript are refused. */
+static void return_last_value(gni_syntax *syntax, const gni_function *function, gni_node *body)
+{
+    gni_node *last = body->last;
+    if (last == NULL || !is_expression(last)) {
+        if (!has_return(body))
+            gni_syntax_fail(syntax, GNI_FAULT_MISTAKE, body->line,
+                            "'%s' needs an expression, or statements that return a value", function->attribute);
+        return;
+    }
+    if (function->role == GNI_ROLE_TEST && last->kind == GNI_NODE_ASSIGN && last->operation == GNI_NO_OPERATOR)
+        gni_syntax_fail(syntax, GNI_FAULT_MISTAKE, last->line,
+                        "this condition assigns with '='; to compare, write '=='");
+    if (last->kind == GNI_NODE_SEQUENCE && last->last->kind == GNI_NODE_CONSTANT && gni_is_number(last->last->value))
+        gni_syntax_fail(syntax, GNI_FAULT_MISTAKE, last->line, "'%s' takes one value; the decimal mark is '.'",
+                        function->attribute);
+    gni_node *value = gni_node_leaf(syntax, GNI_NODE_EMPTY, last->line);
+    *value = *last;
+    *last = (gni_node){.kind = GNI_NODE_RETURN, .line = value->line, .first = value, .last = value, .count = 1};
+}
+
+static bool may_have_effect(const gni_node *node)
+{
+    bool found = node->kind == GNI_NODE_CALL || node->kind == GNI_NODE_ASSIGN || node->kind == GNI_NODE_POSTFIX ||
+                 node->kind == GNI_NODE_DELETE;
+    for (const gni_node *child = node->first; child != NULL && !found; child = child->next)
+        found = may_have_effect(child);
+    return found;
+}
+
+static gni_node *parse_as_function(const gni_compiler *c, gni_syntax *syntax, const gni_function *function,
+                                   const char *text)
+{
+    int line = gni_first_line(function->spec->origin);
+    gni_node *body = gni_parse_model_javascript(c, syntax, text, line), *only = body->count == 1 ? body->first : body;
+    if (syntax->fault != GNI_FAULT_NONE)
+        return body;
+    if (only->kind == GNI_NODE_DECLARE)
+        only = only->first;
+    /* For a function, this says that it has no name for itself; for a name, that a function was probably meant. */
+    if (only->kind == GNI_NODE_FUNCTION || only->kind == GNI_NODE_NAME)
+        only->binding = GNI_BIND_FUNCTION;
+    if (only->kind == GNI_NODE_FUNCTION)
+        return only;
+    if (wants_value(function))
+        return_last_value(syntax, function, body);
+    else if (only->kind == GNI_NODE_BINARY && !may_have_effect(only))
+        gni_syntax_fail(
+            syntax, GNI_FAULT_MISTAKE, only->line,
+            "'%s' computes a value that nothing takes; to change a characteristic, write 'token.NAME = ...'",
+            function->attribute);
+    return gni_node_create(syntax, GNI_NODE_FUNCTION, line, make_parameters(syntax, function, line), body);
+}
+
+static const gni_routine *compile_text(gni_compiler *c, const gni_function *function, const char *text)
+{
+    gni_syntax syntax = {0};
+    gni_node *tree = parse_as_function(c, &syntax, function, text);
+    gni_routine *routine = gni_parsed(c, &syntax) ? gni_add_routine(c, NULL) : NULL;
+    if (routine != NULL)
+        gni_compile_routine(c, tree, routine);
+    gni_arena_release(&syntax.arena);
+    return routine;
+}
+
+/* A global variable may hold a function, as after `const isBig = t => ...`, or else be the value that is wanted. */
+static const gni_routine *compile_variable(gni_compiler *c, const gni_function *function, const char *name)
+{
+    gni_text text = {0};
+    gni_text_printf(&text, "typeof %s != 'function' ? %s : %s(%s)", name, name, name,
+                    function->role == GNI_ROLE_MERGE ? "absorber, newcomer"
+                    : function->has_token            ? "token"
+                                                     : "");
+    const gni_routine *routine = gni_allocated(c, !text.failed) ? compile_text(c, function, text.items) : NULL;
+    free(text.items);
+    return routine;
+}
+
+/* Whether a lone word must have been meant as a function, though it could be read as JavaScript: `beta` would be
+ * true, and GNTCFL's `is-big` a difference. */
+static bool is_missing_function(const gni_compiler *c, char *word)
+{
+    size_t head = strspn(word, WORD_CHARACTERS);
+    bool has_hyphen = word[head] == '-' && head > 0 && (word[0] < '0' || word[0] > '9') &&
+                      word[strspn(word, WORD_CHARACTERS "-")] == '\0';
+    if (!has_hyphen || c->scripts->spec->language != GN_GNTCFL) {
+        const gni_builtin *builtin = gni_find_variable(c, word).builtin;
+        return builtin != NULL && builtin->access == GNI_CALLED;
+    }
+    word[head] = '\0';
+    bool is_unknown = gni_find_variable(c, word).storage == GNI_UNKNOWN;
+    word[head] = '-';
+    return is_unknown;
+}
+
+static const gni_routine *compile_inline(gni_compiler *c, const gni_function *function)
+{
+    const char *text = gni_utf8_skip_spaces(function->spec->script);
+    size_t length = strcspn(text, " \t\r\n");
+    bool is_one_word = *gni_utf8_skip_spaces(text + length) == '\0';
+    const gni_routine *named = is_one_word ? gni_find_function(c, text, length) : NULL;
+    char *word = is_one_word && named == NULL ? gni_arena_substring(&c->arena, text, length) : NULL;
+    c->file = function->spec->origin.file;
+    if (word == NULL)
+        return named != NULL ? named : compile_text(c, function, function->spec->script);
+
+    const gni_symbol *symbol = gni_find_symbol(c, word);
+    if (symbol != NULL && symbol->kind == GNI_SYMBOL_VARIABLE && gni_same(symbol->value, GNI_ABSENT))
+        return compile_variable(c, function, word);
+    if (!is_missing_function(c, word))
+        return compile_text(c, function, function->spec->script);
+    gni_suggestion suggestion = {.wanted = word};
+    gni_suggest_functions(c, &suggestion);
+    gni_complain(c, GNI_FAULT_MISTAKE, function->spec->origin.line, "the model has no function '%s'%s", word,
+                 suggestion.hint);
+    return NULL;
+}
+
+/* A function of the net that is one draw with constant arguments, as most delays are. */
+typedef struct fixed_draw {
+    gn_function spec;
+    double (*draw)(gn_sim *sim, const double *arguments);
+    double arguments[GNI_MAX_DISTRIBUTION_ARGUMENTS];
+} fixed_draw;
+
+static double measure_fixed_draw(gn_sim *sim, gn_token *token, void *user)
+{
+    (void)token;
+    const fixed_draw *self = user;
+    return self->draw(sim, self->arguments);
+}
+
+/* Makes it a C callback, which needs neither the interpreter nor a check on its arguments. */
+static void specialise_draw(gni_compiler *c, gni_function *function, const gni_instruction *code)
+{
+    gn_value arguments[GNI_MAX_DISTRIBUTION_ARGUMENTS];
+    size_t count = 0;
+    for (; count < GNI_LENGTH(arguments) && code[count].opcode == GNI_OP_LOAD && code[count].a == code[0].a + count;
+         count++)
+        arguments[count] = code[count].constant;
+    const gni_instruction *call = &code[count];
+    if (call->opcode != GNI_OP_CALL_BUILTIN || call->builtin->distribution == NULL || call->b != code[0].a ||
+        count != call->builtin->least || call[1].opcode != GNI_OP_RETURN || call[1].a != call->a)
+        return;
+    fixed_draw draw = {*function->spec, .draw = call->builtin->distribution->draw};
+    gn_error refusal; /* Left for the run to report, if it ever calls the function. */
+    refusal.status = GN_OK;
+    if (!gni_check_distribution(
+            &(gni_call){&(gni_vm){.error = &refusal}, call->builtin, GNI_UNDEFINED, arguments, count}, draw.arguments))
+        return;
+    fixed_draw *copy = gni_arena_copy(&c->program->arena, &draw, 1, sizeof draw);
+    if (copy == NULL)
+        return;
+    copy->spec =
+        (gn_function){.measure = measure_fixed_draw, .user = copy, .reads = GN_READS_RUN, .origin = draw.spec.origin};
+    function->spec = &copy->spec;
+    function->kind = GNI_CALLBACK;
+}
+
+void gni_assign_routine(gni_compiler *c, gni_function *function, const gni_routine *routine)
+{
+    const gni_instruction *code = routine->code;
+    function->routine = routine;
+    if (code == NULL)
+        return;
+    bool gives_constant = code[0].opcode == GNI_OP_LOAD && code[1].opcode == GNI_OP_RETURN && code[1].a == code[0].a;
+    gn_value value = gives_constant ? code[0].constant : GNI_UNDEFINED;
+    if (function->role == GNI_ROLE_MEASURE ? gni_is_number(value) : gives_constant || code[0].opcode == GNI_OP_END) {
+        function->kind = GNI_CONSTANT;
+        function->constant = function->role == GNI_ROLE_MEASURE ? value : gni_boolean(gni_truthy(value));
+    } else if (function->role == GNI_ROLE_MEASURE) {
+        specialise_draw(c, function, code);
+    }
+}
+
+static size_t suspicions(const gni_compiler *c)
+{
+    return c->mistakes + c->beyond_subset + c->doubts.count;
+}
+
+static void compile_attribute(gni_compiler *c, gni_function *function, gni_script_cache *cache)
+{
+    const char *text = function->spec->script;
+    gni_map *texts = &cache->texts[function->role][function->has_token];
+    uint32_t index = gni_map_find(texts, text, strlen(text));
+    size_t earlier = suspicions(c);
+    const gni_routine *routine =
+        index != GNI_NOT_FOUND ? c->program->routines.items[index] : compile_inline(c, function);
+    if (routine == NULL)
+        return;
+    /* A text that may be wrong is compiled again wherever it stands, so that each line is reported. */
+    if (index == GNI_NOT_FOUND && (suspicions(c) == earlier || earlier > GNI_MAX_HINTS))
+        gni_allocated(c, gni_map_set(texts, text, strlen(text), routine->index));
+    function->routine = routine;
+}
+
+void gni_compile_attributes(gni_compiler *c)
+{
+    gni_script_cache cache = {0};
+    c->language = GN_JAVASCRIPT;
+    c->is_inline = true;
+    for (size_t i = 0; i < c->scripts->functions.count && !c->out_of_memory; i++)
+        if (c->scripts->functions.items[i]->kind == GNI_SCRIPT)
+            compile_attribute(c, c->scripts->functions.items[i], &cache);
+    gni_script_cache_release(&cache);
+}
+
+void gni_check_attributes(gni_compiler *c)
+{
+    for (size_t i = 0; i < c->scripts->functions.count && c->mistakes < GNI_MAX_HINTS; i++) {
+        const gni_function *function = c->scripts->functions.items[i];
+        if (function->kind != GNI_SCRIPT)
+            continue;
+        gni_syntax syntax = {0};
+        c->file = function->spec->origin.file;
+        parse_as_function(c, &syntax, function, function->spec->script);
+        gni_parsed(c, &syntax);
+        gni_arena_release(&syntax.arena);
+    }
+}
+
+void gni_script_cache_release(gni_script_cache *cache)
+{
+    for (size_t role = 0; role < GNI_LENGTH(cache->texts); role++) {
+        gni_map_release(&cache->texts[role][false]);
+        gni_map_release(&cache->texts[role][true]);
+    }
+}

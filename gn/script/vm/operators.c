@@ -1,0 +1,150 @@
+#include "gn/script/vm/vm.h"
+
+double gni_power(double base, double exponent)
+{
+    /* Where JavaScript and C differ. */
+    return fabs(base) == 1 && !isfinite(exponent) ? NAN : pow(base, exponent);
+}
+
+uint32_t gni_to_uint32(double number)
+{
+    if (GNI_LIKELY(fabs(number) < 0x1p63))
+        return (uint32_t)(int64_t)number;
+    return isfinite(number) ? (uint32_t)(int64_t)fmod(number, 0x1p32) : 0;
+}
+
+static double calculate(gni_operator operation, double x, double y)
+{
+    switch (operation) {
+    case GNI_ADD:
+        return x + y;
+    case GNI_SUBTRACT:
+        return x - y;
+    case GNI_MULTIPLY:
+        return x * y;
+    case GNI_DIVIDE:
+        return x / y;
+    case GNI_REMAINDER:
+        return gni_remainder(x, y);
+    case GNI_POWER:
+        return gni_power(x, y);
+    case GNI_BIT_AND:
+        return (int32_t)(gni_to_uint32(x) & gni_to_uint32(y));
+    case GNI_BIT_OR:
+        return (int32_t)(gni_to_uint32(x) | gni_to_uint32(y));
+    case GNI_BIT_XOR:
+        return (int32_t)(gni_to_uint32(x) ^ gni_to_uint32(y));
+    case GNI_SHIFT_LEFT:
+        return (int32_t)(gni_to_uint32(x) << (gni_to_uint32(y) & 31));
+    case GNI_SHIFT_RIGHT:
+        return (int32_t)gni_to_uint32(x) >> (gni_to_uint32(y) & 31);
+    default:
+        return gni_to_uint32(x) >> (gni_to_uint32(y) & 31);
+    }
+}
+
+/* Every value that is not primitive turns into text. */
+static bool is_textual(gn_value value)
+{
+    return gni_tag_of(value) > GNI_TAG_CONSTANT;
+}
+
+/* Perhaps without a terminator, which could cost a copy. */
+static const gni_string *bytes_of(gni_vm *vm, gn_value value)
+{
+    return gni_is_text(value) ? gni_address(value) : gni_to_string(vm, value);
+}
+
+static int compare_text(gni_vm *vm, gn_value left, gn_value right)
+{
+    const gni_string *a = bytes_of(vm, left), *b = bytes_of(vm, right);
+    if (a == NULL || b == NULL)
+        return 0;
+    size_t shared = a->length < b->length ? a->length : b->length;
+    gni_vm_charge(vm, shared / GNI_BYTES_PER_STEP);
+    int order = memcmp(a->text, b->text, shared);
+    return order != 0 ? order : (a->length > b->length) - (a->length < b->length);
+}
+
+static bool is_ordered(gni_vm *vm, gni_operator operation, gn_value left, gn_value right)
+{
+    bool as_text = is_textual(left) && is_textual(right);
+    double x = as_text ? compare_text(vm, left, right) : gni_to_number(vm, left);
+    double y = as_text ? 0 : gni_to_number(vm, right);
+    return operation == GNI_LESS         ? x < y
+           : operation == GNI_LESS_EQUAL ? x <= y
+           : operation == GNI_GREATER    ? x > y
+                                         : x >= y;
+}
+
+bool gni_identical(gni_vm *vm, gn_value a, gn_value b)
+{
+    if (gni_tag_of(a) == GNI_TAG_TOKEN && gni_tag_of(b) == GNI_TAG_TOKEN) {
+        gni_note_identity(vm->sim, gni_address(a));
+        gni_note_identity(vm->sim, gni_address(b));
+    } else if (gni_is_text(a) && gni_is_text(b)) {
+        const gni_string *x = gni_address(a), *y = gni_address(b);
+        gni_vm_charge(vm, x->length == y->length ? x->length / GNI_BYTES_PER_STEP : 0);
+    }
+    return gni_equal(a, b);
+}
+
+static bool loosely_equal(gni_vm *vm, gn_value a, gn_value b)
+{
+    if (gni_is_nullish(a) || gni_is_nullish(b))
+        return gni_is_nullish(a) && gni_is_nullish(b);
+    if (!is_textual(a) || !is_textual(b))
+        return gni_to_number(vm, a) == gni_to_number(vm, b);
+    return gni_is_text(a) == gni_is_text(b) ? gni_identical(vm, a, b) : compare_text(vm, a, b) == 0;
+}
+
+gn_value gni_apply_binary(gni_vm *vm, gni_operator operation, gn_value left, gn_value right)
+{
+    if (operation < GNI_LESS && gni_is_number(left) && gni_is_number(right))
+        return gni_number(calculate(operation, gni_as_number(left), gni_as_number(right)));
+    if (operation == GNI_ADD && (is_textual(left) || is_textual(right)))
+        return gni_concatenate(vm, (gn_value[]){left, right}, 2);
+    if (operation < GNI_LESS)
+        return gni_number(calculate(operation, gni_to_number(vm, left), gni_to_number(vm, right)));
+    if (operation < GNI_EQUAL)
+        return gni_boolean(is_ordered(vm, operation, left, right));
+    if (operation < GNI_IDENTICAL)
+        return gni_boolean(loosely_equal(vm, left, right) == (operation == GNI_EQUAL));
+    if (operation < GNI_IN)
+        return gni_boolean(gni_identical(vm, left, right) == (operation == GNI_IDENTICAL));
+    return gni_boolean(gni_has_field(vm, right, left));
+}
+
+static const char *type_name(gn_value value)
+{
+    switch (gni_kind_of(value)) {
+    case GNI_KIND_BOOLEAN:
+        return "boolean";
+    case GNI_KIND_NUMBER:
+        return "number";
+    case GNI_KIND_TEXT:
+        return "string";
+    default:
+        return gni_same(value, GNI_UNDEFINED) ? "undefined" : gni_is_function(value) ? "function" : "object";
+    }
+}
+
+gn_value gni_apply_unary(gni_vm *vm, gni_operator operation, gn_value operand)
+{
+    switch (operation) {
+    case GNI_NEGATE:
+        return gni_number(-gni_to_number(vm, operand));
+    case GNI_PLUS:
+        return gni_number(gni_to_number(vm, operand));
+    case GNI_NOT:
+        return gni_boolean(!gni_truthy(operand));
+    case GNI_BIT_NOT:
+        return gni_number((int32_t)~gni_to_uint32(gni_to_number(vm, operand)));
+    case GNI_TYPEOF:
+        return gni_make_word(vm, type_name(operand));
+    case GNI_TRUTH:
+        return gni_number(gni_truthy(operand));
+    default:
+        return GNI_UNDEFINED;
+    }
+}
