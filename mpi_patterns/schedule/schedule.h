@@ -47,6 +47,8 @@ struct gnmpi_schedule {
     bool has_flops;
 
     gnmpii_sources sources;
+    const char *pattern, *algorithm; /* NULL unless it was built from a pattern. */
+    double recorded_time;            /* 0 unless it was made from a recording. */
 };
 
 #endif
