@@ -16,7 +16,7 @@ from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from functools import cache
 from types import NoneType, UnionType
-from typing import TYPE_CHECKING, Any, TypeAlias, get_args, get_origin, get_type_hints
+from typing import TYPE_CHECKING, Any, TypeAlias, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
 
@@ -75,7 +75,7 @@ class Record:
             return value
 
     def __dir__(self) -> list[str]:
-        return sorted({*super().__dir__(), *_declared(type(self)), *self._members})
+        return sorted({*super().__dir__(), *_declared(cast(type, type(self))), *self._members})
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and self.to_dict() == other.to_dict()
@@ -97,9 +97,10 @@ def _as_declared(kind: Plain, value: Plain) -> object:
     if isinstance(kind, UnionType):
         kinds = [one for one in get_args(kind) if one is not NoneType]
         return value if value is None or len(kinds) > 1 else _as_declared(kinds[0], value)
-    if get_origin(kind) is list:
+    container: object = get_origin(kind)
+    if container is list:
         return [_as_declared(get_args(kind)[0], item) for item in value or ()]
-    if get_origin(kind) is dict:
+    if container is dict:
         return {name: _as_declared(get_args(kind)[1], item) for name, item in (value or {}).items()}
     if kind is float:
         return math.nan if value is None else float(value)
@@ -108,7 +109,8 @@ def _as_declared(kind: Plain, value: Plain) -> object:
     if isinstance(kind, type) and issubclass(kind, Record):
         return kind(value)
     if isinstance(kind, type) and is_dataclass(kind):
-        return kind(**{f.name: _as_declared(_declared(kind)[f.name], value.get(f.name)) for f in fields(kind)})
+        types = _declared(cast(type, kind))
+        return kind(**{f.name: _as_declared(types[f.name], value.get(f.name)) for f in fields(kind)})
     return value
 
 

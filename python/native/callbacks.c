@@ -211,6 +211,30 @@ static double as_nothing(gn_sim *sim, PyObject *result)
     return 0;
 }
 
+/* What a lambda gives whose purpose is its effect: `cond and token.hold(1)`, `(a(), b())`, `sim.add_token(...)`. */
+static bool is_no_value(PyObject *result)
+{
+    bool is_sequence = PyTuple_Check(result) || PyList_Check(result);
+    for (Py_ssize_t i = 0; is_sequence && i < PySequence_Fast_GET_SIZE(result); i++) {
+        PyObject *item = PySequence_Fast_GET_ITEM(result, i);
+        if (PyTuple_Check(item) || PyList_Check(item) || !is_no_value(item))
+            return false;
+    }
+    return is_sequence || result == Py_None || result == Py_False || Py_IS_TYPE(result, &gnpy_token_type);
+}
+
+/* Papers write a characteristic function as the value that it gives, so a value here is meant for the token. */
+static double as_no_value(gn_sim *sim, PyObject *result)
+{
+    (void)sim;
+    if (!is_no_value(result))
+        PyErr_Format(PyExc_TypeError,
+                     "the function returned %.60R, which no characteristic receives; assign it, as in "
+                     "`token.x = ...`, and return nothing",
+                     result);
+    return 0;
+}
+
 bool gnpy_test(gn_sim *sim, gn_token *token, void *user)
 {
     return call_python((call){sim, {token}, user, as_truth}) != 0;
@@ -218,7 +242,7 @@ bool gnpy_test(gn_sim *sim, gn_token *token, void *user)
 
 void gnpy_act(gn_sim *sim, gn_token *token, void *user)
 {
-    call_python((call){sim, {token}, user, as_nothing});
+    call_python((call){sim, {token}, user, token != NULL ? as_no_value : as_nothing});
 }
 
 double gnpy_measure(gn_sim *sim, gn_token *token, void *user)
@@ -228,5 +252,5 @@ double gnpy_measure(gn_sim *sim, gn_token *token, void *user)
 
 void gnpy_merge(gn_sim *sim, gn_token *absorber, gn_token *newcomer, void *user)
 {
-    call_python((call){sim, {absorber, newcomer}, user, as_nothing});
+    call_python((call){sim, {absorber, newcomer}, user, as_no_value});
 }

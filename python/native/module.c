@@ -41,7 +41,10 @@ static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "gnet._native"
 
 PyMODINIT_FUNC PyInit__native(void)
 {
-    PyObject *module = PyModule_Create(&definition);
+    PyObject *read_only = PyImport_ImportModule("gnet._read_only");
+    gnpy_read_only_type = read_only != NULL ? PyObject_GetAttrString(read_only, "ReadOnly") : NULL;
+    Py_XDECREF(read_only);
+    PyObject *module = gnpy_read_only_type != NULL ? PyModule_Create(&definition) : NULL;
     PyObject *wrappers = module != NULL ? PyInit__wrappers() : NULL;
     if (wrappers == NULL || !copy_attribute(module, wrappers, "ffi") || !copy_attribute(module, wrappers, "lib") ||
         PyModule_AddType(module, &gnpy_state_type) < 0 || PyModule_AddType(module, &gnpy_token_type) < 0)

@@ -22,6 +22,7 @@ typedef struct gnpy_state {
 } gnpy_state;
 
 extern PyTypeObject gnpy_state_type, gnpy_token_type;
+extern PyObject *gnpy_read_only_type;
 
 /** False, with an exception, if the run is closed or busy. */
 bool gnpy_state_usable(const gnpy_state *state);
@@ -34,6 +35,8 @@ PyObject *gnpy_state_outcome(const gnpy_state *state);
 PyObject *gnpy_token_create(gnpy_state *state, gn_token *token, bool moves);
 
 PyObject *gnpy_from_value(gn_value value);
+/** Replaces a dict, which may be NULL, by one that refuses changes, since they would never reach the run. */
+PyObject *gnpy_read_only(PyObject *dict);
 /** Reduces an object to None, bool, float, str and tuples of these. This may run any Python code, */
 PyObject *gnpy_plain(PyObject *object);
 /** so that this need not. */

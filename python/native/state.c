@@ -69,7 +69,7 @@ static PyObject *get_params(gnpy_state *self, void *unused)
             Py_CLEAR(params);
         Py_XDECREF(value);
     }
-    return params;
+    return gnpy_read_only(params);
 }
 
 static PyObject *count(gnpy_state *self, PyObject *id)

@@ -170,7 +170,7 @@ static PyObject *get_chars(token_object *self, void *unused)
             Py_CLEAR(chars);
         Py_XDECREF(value);
     }
-    return chars;
+    return gnpy_read_only(chars);
 }
 
 static PyObject *apply(token_object *self, void (*change)(gn_sim *, gn_token *, double), PyObject *argument)
@@ -255,7 +255,7 @@ static PyGetSetDef properties[] = {
     {"id", (getter)get_id, NULL, "Its name.", NULL},
     {"place", (getter)get_place, NULL, "The id of the place where it is.", NULL},
     {"priority", (getter)get_priority, (setter)set_priority, "Higher goes first.", NULL},
-    {"chars", (getter)get_chars, NULL, "A copy of all its characteristics.", NULL},
+    {"chars", (getter)get_chars, NULL, "A read-only copy of all its characteristics.", NULL},
     {0},
 };
 

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+PyObject *gnpy_read_only_type;
+
 /* Whole numbers are ints, as they are in a result's JSON. */
 static PyObject *from_number(double number)
 {
@@ -24,6 +26,13 @@ static PyObject *from_vector(gn_value vector)
     return tuple;
 }
 
+PyObject *gnpy_read_only(PyObject *dict)
+{
+    PyObject *copy = dict != NULL ? PyObject_CallOneArg(gnpy_read_only_type, dict) : NULL;
+    Py_XDECREF(dict);
+    return copy;
+}
+
 static PyObject *from_record(gn_value record)
 {
     PyObject *dict = PyDict_New();
@@ -33,7 +42,7 @@ static PyObject *from_record(gn_value record)
             Py_CLEAR(dict);
         Py_XDECREF(item);
     }
-    return dict;
+    return gnpy_read_only(dict);
 }
 
 static PyObject *from_container(gn_value value)

@@ -16,7 +16,7 @@ from gnet import Builder, State, Token, builder, ifs
 from gnet._c import ffi, field_types
 
 
-def queue(interval: Any, delay: Any) -> gnet.Net:  # noqa: ANN401
+def queue(interval: Any, delay: Any) -> gnet.Net:
     net = Builder("queue", clock="event", params={"service": 1})
     net.place("line")
     net.place("server", capacity=1, delay=delay)
@@ -27,7 +27,7 @@ def queue(interval: Any, delay: Any) -> gnet.Net:  # noqa: ANN401
     return net.build()
 
 
-def passage(characteristic: Any = "", predicate: Any = True, **chars: object) -> gnet.Net:  # noqa: ANN401
+def passage(characteristic: Any = "", predicate: Any = True, **chars: object) -> gnet.Net:
     """One token, which goes from a to b and stays there."""
     net = Builder(horizon=5)
     net.transition("Z", net.place("a"), net.place("b", keep=True, characteristic=characteristic), predicate)
