@@ -6,10 +6,11 @@ build=${GNET_BUILD:-$root/build}
 jobs=$(getconf _NPROCESSORS_ONLN)
 
 build_packages=(gcc libc6-dev make cmake ninja-build pkg-config libxml2-dev libcjson-dev)
-# For the tests of drawings, reports and the manual, which are skipped without them.
+test_packages=(libcunit1-dev locales python3)
+# The tests that need these are skipped without them.
+mpi_packages=(mpich libmpich-dev)
 picture_packages=(graphviz chromium chromium-driver python3-selenium fonts-liberation texlive-pictures
     texlive-lang-cyrillic jq)
-test_packages=(libcunit1-dev locales mpich libmpich-dev)
 
 # install_missing PACKAGE...
 # Elsewhere than on Debian and its kin it does nothing, and CMake names what it lacks.
@@ -35,23 +36,37 @@ install_missing() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}"
 } >&2
 
+# install_optional PACKAGE...
+# Those that the distribution has, such as no chromium on Ubuntu. Tests that need the others are skipped.
+install_optional() {
+    local package
+    install_missing "$@" && return 0
+    [[ -z ${GNET_SKIP_NOTHING:-} ]] || return 1
+    for package; do
+        install_missing "$package" || echo "Going on without $package"
+    done
+} >&2
+
+# conda_create PREFIX [OPTION...] PACKAGE...
+conda_create() {
+    local installer
+    for installer in micromamba mamba conda; do
+        command -v "$installer" >/dev/null || continue
+        "$installer" create --yes --quiet --override-channels --channel conda-forge --prefix "$@" && return 0
+    done
+    echo "${*: -1} could not be installed from conda-forge, which takes micromamba, mamba or conda."
+    return 1
+} >&2
+
 # provide_quickjs FOLDER
 # The distribution's QuickJS if it is recent enough, else conda-forge's, in FOLDER/quickjs. gnet builds without it.
 provide_quickjs() {
-    local prefix=$1/quickjs version installer
+    local prefix=$1/quickjs version
     [[ ! -e $prefix/lib/quickjs/libquickjs.a ]] || return 0
     version=$(LC_ALL=C apt-cache policy libquickjs 2>/dev/null | sed -n 's/^ *Candidate: \([0-9]\{4\}\).*/\1/p' || true)
-    if ((${version:-0} >= 2025)) && install_missing libquickjs; then
-        return 0
-    fi
-    for installer in micromamba mamba conda; do
-        command -v "$installer" >/dev/null || continue
-        echo "Installing QuickJS in $prefix"
-        "$installer" create --yes --quiet --no-deps --prefix "$prefix" --override-channels --channel conda-forge \
-            'quickjs>=2025' && return 0
-    done
-    echo "QuickJS could not be installed. For full JavaScript and OnlineGN models, install micromamba or conda and" \
-        "run scripts/test, or see docs/javascript.md."
+    { ((${version:-0} >= 2025)) && install_missing libquickjs; } ||
+        conda_create "$prefix" --no-deps 'quickjs>=2025' ||
+        echo "Going on without full JavaScript and OnlineGN models: see docs/javascript.md."
 } >&2
 
 # configure FOLDER [CMAKE_OPTION...]

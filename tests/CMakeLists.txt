@@ -6,6 +6,16 @@ endif()
 
 set(GNET_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "Other people's models; tests skip them if absent")
 
+# gnet_add_test(NAME NEEDS COMMAND...)
+# NEEDS names the outside programs without which the test is skipped, as tests/outside does, or is "".
+function(gnet_add_test name needs)
+  if(needs)
+    set(guard ${CMAKE_CURRENT_SOURCE_DIR}/outside ${needs})
+  endif()
+  add_test(NAME ${name} COMMAND ${guard} ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300 ENVIRONMENT "GNRUN=$<TARGET_FILE:gnrun>")
+endfunction()
+
 # Every test_NAME.c is a test program. All other C files here are support that any of them may use.
 file(GLOB_RECURSE programs RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS test_*.c)
 file(GLOB_RECURSE support RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.c)
@@ -26,8 +36,14 @@ foreach(source ${programs})
   target_link_libraries(${target} PRIVATE test_support)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   gnet_link_time_optimise(${target} OFF)
-  add_test(NAME ${name} COMMAND ${target})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+  # Those that launch MPI programs have "real" in their names.
+  set(needs "")
+  if(name MATCHES "/real_")
+    set(needs mpi)
+    target_compile_definitions(${target} PRIVATE MPIEXEC="${MPIEXEC_EXECUTABLE}"
+                               MPI_PROGRAMS="${CMAKE_CURRENT_BINARY_DIR}/programs")
+  endif()
+  gnet_add_test(${name} "${needs}" $<TARGET_FILE:${target}>)
 endforeach()
 
 # Only scripts/fuzz builds it, with Clang.
@@ -43,24 +59,18 @@ endforeach()
 target_compile_definitions(test_gn_experiment_threads PRIVATE HAS_OPENMP=$<BOOL:${OpenMP_C_FOUND}>)
 
 if(TARGET gnrun-mpi AND MPIEXEC_EXECUTABLE)
-  add_test(NAME cli/sweep_on_ranks COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/sweep_on_ranks.sh
-           ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${MPIEXEC_EXECUTABLE} ${PROJECT_SOURCE_DIR}/examples/queue.xml)
-  set_tests_properties(cli/sweep_on_ranks PROPERTIES TIMEOUT 300)
+  gnet_add_test(cli/sweep_on_ranks mpi ${CMAKE_CURRENT_SOURCE_DIR}/cli/sweep_on_ranks.sh
+                ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${MPIEXEC_EXECUTABLE} ${PROJECT_SOURCE_DIR}/examples/queue.xml)
 endif()
-target_compile_definitions(test_mpi_patterns_record_real_runs PRIVATE MPIEXEC="${MPIEXEC_EXECUTABLE}"
-                           MPI_PROGRAMS="${CMAKE_CURRENT_BINARY_DIR}/programs")
 
 # These run Chromium, LaTeX and Graphviz on gnrun's output, to which the sanitizers would add only time.
 # Debian's Selenium belongs to Debian's Python.
 find_program(GNET_SYSTEM_PYTHON python3 HINTS /usr/bin)
 if(GNET_SYSTEM_PYTHON AND NOT GNET_SANITIZE)
-  foreach(name pages typeset)
-    add_test(NAME report/${name} COMMAND ${GNET_SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/report/${name}.py)
-    set_tests_properties(report/${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300 ENVIRONMENT GNRUN=$<TARGET_FILE:gnrun>)
-  endforeach()
-endif()
+  set(python ${GNET_SYSTEM_PYTHON} -B)
+  gnet_add_test(report/pages chromium ${python} ${CMAKE_CURRENT_SOURCE_DIR}/report/pages.py)
+  gnet_add_test(report/typeset latex,dot ${python} ${CMAKE_CURRENT_SOURCE_DIR}/report/typeset.py)
 
-if(GNET_SYSTEM_PYTHON AND NOT GNET_SANITIZE)
   file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
   list(FILTER pages EXCLUDE REGEX "/performance\\.md$") # Its command is the benchmark.
   if(NOT gnet_has_quickjs)
@@ -68,9 +78,8 @@ if(GNET_SYSTEM_PYTHON AND NOT GNET_SANITIZE)
   endif()
   foreach(page ${pages})
     get_filename_component(name ${page} NAME_WE)
-    add_test(NAME manual/${name} COMMAND ${GNET_SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/manual/follow.py
-             ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER} ${page})
-    set_tests_properties(manual/${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+    gnet_add_test(manual/${name} "" ${python} ${CMAKE_CURRENT_SOURCE_DIR}/manual/follow.py ${PROJECT_BINARY_DIR}
+                  ${CMAKE_C_COMPILER} ${page})
   endforeach()
   # MPI ranks wait by spinning, and crawl when they share a core.
   set_tests_properties(manual/tutorial manual/recording PROPERTIES RUN_SERIAL ON)

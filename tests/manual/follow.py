@@ -10,12 +10,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from functools import cache
 from pathlib import Path
 
 from blocks import ROOT, Block, read_blocks
 
-SKIPPED = 77
-OPTIONAL_PROGRAMS = ("mpicc", "mpirun", "gnrun-mpi", "jq", "dot", "pdflatex")
+# By command, as tests/outside names them.
+OUTSIDE = {"mpicc": "mpi", "mpirun": "mpi", "gnrun-mpi": "mpi", "jq": "jq", "dot": "dot", "pdflatex": "latex"}
 FIGURE = re.compile(r"(?<![\w:.])\d[\d.]*(e[-+]\d+)?")
 
 
@@ -111,9 +112,15 @@ def broken_links(page: Path) -> list[str]:
     return broken
 
 
-def missing_program(block: Block) -> str | None:
+@cache
+def status_of(program: str) -> int:
+    """0 if it works, or else what a test that needs it ends with."""
+    return subprocess.run([ROOT / "tests/outside", program], check=False).returncode
+
+
+def needs(block: Block) -> set[str]:
     words = block.text.split() if block.language in ("sh", "console") else []
-    return next((name for name in OPTIONAL_PROGRAMS if name in words and not shutil.which(name)), None)
+    return {OUTSIDE[word] for word in words if word in OUTSIDE}
 
 
 def main(build: str, compiler: str, page: Path) -> int:
@@ -121,14 +128,13 @@ def main(build: str, compiler: str, page: Path) -> int:
     os.environ.update(HYDRA_IFACE="lo", UCX_TLS="self,sm")  # MPICH then needs no network.
     flags = ["-std=c11", "-Wall", "-Werror", f"-I{ROOT}/include", f"-L{build}/lib", f"-Wl,-rpath,{build}/lib"]
     compile_command = shlex.join([compiler, "example.c", *flags, "-lgnet", "-lm", "-o", "example"])
-    failures, skipped = broken_links(page), False
+    failures, status = broken_links(page), 0
     with tempfile.TemporaryDirectory(prefix="gnet-test-") as scratch:
         os.chdir(scratch)
         shutil.copytree(ROOT / "examples", "examples")
         for block in read_blocks(page):
-            if program := missing_program(block):
-                print(f"{page}:{block.line}: the rest is skipped, since there is no {program}")
-                skipped = True
+            if status := max(map(status_of, needs(block)), default=0):
+                print(f"{page}:{block.line}: the rest is not followed")
                 break
             try:
                 follow(block, compile_command)
@@ -136,7 +142,7 @@ def main(build: str, compiler: str, page: Path) -> int:
                 failures.append(f"{page}:{block.line}: {mismatch}")
     for failure in failures:
         print(failure)
-    return 1 if failures else SKIPPED if skipped else 0
+    return 1 if failures else status
 
 
 if __name__ == "__main__":

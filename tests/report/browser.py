@@ -4,22 +4,17 @@ from __future__ import annotations
 
 import atexit
 import json
-import sys
+import shutil
 import unittest
 from pathlib import Path
 from typing import Any
 
-from commands import SCRATCH, SKIPPED, gnrun, require
-
-try:
-    from selenium import webdriver
-    from selenium.webdriver.chrome.service import Service
-except ImportError:
-    print("Skipped, since there is no Selenium (Debian: python3-selenium)")
-    sys.exit(SKIPPED)
+from commands import SCRATCH, gnrun
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
 
 
-def launch() -> Any:  # noqa: ANN401
+def launch() -> Any:
     options = webdriver.ChromeOptions()
     # Root cannot have the sandbox. No name resolves, so neither the page nor the browser can reach a network.
     for flag in "headless=new", "no-sandbox", "disable-gpu", "disable-dev-shm-usage", "window-size=1400,1200":
@@ -27,7 +22,7 @@ def launch() -> Any:  # noqa: ANN401
     options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")
     options.add_experimental_option("prefs", {"download.default_directory": str(SCRATCH)})
     options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
-    started = webdriver.Chrome(service=Service(require("chromedriver", "chromium chromium-driver")), options=options)
+    started = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
     atexit.register(started.quit)
     return started
 

@@ -1,28 +1,17 @@
-"""What the tests of pictures share: running gnrun in a scratch folder, and skipping without a program they need."""
+"""What the tests of pictures share: running gnrun in a scratch folder."""
 
 from __future__ import annotations
 
 import os
-import shutil
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
-SKIPPED = 77
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "examples"
 HOSTILE = ROOT / "tests/report/hostile.xml"
 _scratch = tempfile.TemporaryDirectory(prefix="gnet-test-")
 SCRATCH = Path(_scratch.name)
-
-
-def require(program: str, packages: str) -> str:
-    path = shutil.which(program)
-    if path is None:
-        print(f"Skipped, since there is no {program} (Debian: {packages})")
-        sys.exit(SKIPPED)
-    return path
 
 
 def run(*command: str | Path) -> str:

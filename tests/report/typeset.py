@@ -6,16 +6,13 @@ import re
 import unittest
 from xml.etree import ElementTree
 
-from commands import EXAMPLES, HOSTILE, SCRATCH, gnrun, require, run
-
-PDFLATEX = require("pdflatex", "texlive-pictures texlive-lang-cyrillic")
-DOT = require("dot", "graphviz")
+from commands import EXAMPLES, HOSTILE, SCRATCH, gnrun, run
 
 
 def typeset(name: str) -> str:
     """Gives the log, in which \\showoutput has listed every character on the pages."""
     run(
-        PDFLATEX,
+        "pdflatex",
         "-interaction=nonstopmode",
         "-halt-on-error",
         "-no-shell-escape",
@@ -58,7 +55,7 @@ class Typeset(unittest.TestCase):
 
     def test_names_stay_text_in_graphviz(self) -> None:
         gnrun("draw", HOSTILE, "-o", "hostile.dot")
-        picture = ElementTree.fromstring(run(DOT, "-Tsvg", "hostile.dot"))
+        picture = ElementTree.fromstring(run("dot", "-Tsvg", "hostile.dot"))
         texts = ["".join(group.itertext()).replace("\n", "") for group in picture.iterfind(".//{*}g[@class='node']")]
         for text in "p0</script><!--", "p150% & a_b_c #1 $x ^~", "p2Изход α_1 中", "p3}\\input{nowhere}\\N\"'", "p4l3":  # noqa: RUF001
             self.assertIn(text, texts)
