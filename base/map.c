@@ -5,9 +5,12 @@
 
 typedef struct gni_map_slot {
     const char *name;
-    size_t length;
+    uint64_t length;
     uint32_t hash, value;
 } gni_map_slot;
+
+/* A slot with this name has a 64-bit key in place of the length. */
+static const char NO_NAME[1];
 
 uint32_t gni_hash_text(const char *text, size_t length)
 {
@@ -22,12 +25,12 @@ uint32_t gni_hash_text(const char *text, size_t length)
 }
 
 /* The slot that has the name, or the free one where it belongs. */
-static gni_map_slot *probe(const gni_map *map, const char *name, size_t length, uint32_t hash)
+static inline gni_map_slot *probe(const gni_map *map, const char *name, uint64_t length, uint32_t hash)
 {
     for (size_t i = hash;; i++) {
         gni_map_slot *slot = &map->slots[i & (map->capacity - 1)];
-        if (slot->name == NULL ||
-            (slot->hash == hash && slot->length == length && memcmp(slot->name, name, length) == 0))
+        if (slot->name == NULL || (slot->hash == hash && slot->length == length &&
+                                   (name == NO_NAME || memcmp(slot->name, name, length) == 0)))
             return slot;
     }
 }
@@ -48,23 +51,57 @@ static bool enlarge(gni_map *map)
     return true;
 }
 
+static inline uint32_t find(const gni_map *map, const char *name, uint64_t length, uint32_t hash)
+{
+    const gni_map_slot *slot = map->count > 0 ? probe(map, name, length, hash) : NULL;
+    return slot != NULL && slot->name != NULL ? slot->value : GNI_NOT_FOUND;
+}
+
+static inline bool set(gni_map *map, gni_map_slot entry)
+{
+    if (2 * map->count >= map->capacity && !enlarge(map))
+        return false;
+    gni_map_slot *slot = probe(map, entry.name, entry.length, entry.hash);
+    map->count += slot->name == NULL;
+    *slot = entry;
+    return true;
+}
+
 uint32_t gni_map_find(const gni_map *map, const char *name, size_t length)
 {
-    if (map->count == 0)
-        return GNI_NOT_FOUND;
-    const gni_map_slot *slot = probe(map, name, length, gni_hash_text(name, length));
-    return slot->name != NULL ? slot->value : GNI_NOT_FOUND;
+    return find(map, name, length, gni_hash_text(name, length));
 }
 
 bool gni_map_set(gni_map *map, const char *name, size_t length, uint32_t value)
 {
-    if (2 * map->count >= map->capacity && !enlarge(map))
-        return false;
-    uint32_t hash = gni_hash_text(name, length);
-    gni_map_slot *slot = probe(map, name, length, hash);
-    map->count += slot->name == NULL;
-    *slot = (gni_map_slot){name, length, hash, value};
-    return true;
+    return set(map, (gni_map_slot){name, length, gni_hash_text(name, length), value});
+}
+
+uint32_t gni_map_find_key(const gni_map *map, uint64_t key)
+{
+    return find(map, NO_NAME, key, gni_hash_bits(key));
+}
+
+bool gni_map_set_key(gni_map *map, uint64_t key, uint32_t value)
+{
+    return set(map, (gni_map_slot){NO_NAME, key, gni_hash_bits(key), value});
+}
+
+void gni_map_remove_key(gni_map *map, uint64_t key)
+{
+    gni_map_slot *removed = map->count > 0 ? probe(map, NO_NAME, key, gni_hash_bits(key)) : NULL;
+    if (removed == NULL || removed->name == NULL)
+        return;
+    /* Entries that had to step over the gap move back into it, so that a probe still reaches them. */
+    size_t mask = map->capacity - 1, gap = (size_t)(removed - map->slots);
+    for (size_t i = (gap + 1) & mask; map->slots[i].name != NULL; i = (i + 1) & mask) {
+        if (((i - map->slots[i].hash) & mask) >= ((i - gap) & mask)) {
+            map->slots[gap] = map->slots[i];
+            gap = i;
+        }
+    }
+    map->slots[gap].name = NULL;
+    map->count--;
 }
 
 void gni_map_release(gni_map *map)

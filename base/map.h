@@ -1,4 +1,5 @@
-/* A hash table from names to numbers. It borrows the names. All zero is an empty map. */
+/* A hash table to numbers, either from names or from 64-bit keys. It borrows the names, which may be any bytes.
+ * All zero is an empty map. */
 #ifndef BASE_MAP_H
 #define BASE_MAP_H
 
@@ -24,6 +25,11 @@ static inline uint32_t gni_hash_bits(uint64_t bits)
 uint32_t gni_map_find(const gni_map *map, const char *name, size_t length);
 /** Adds or replaces. False without memory. */
 bool gni_map_set(gni_map *map, const char *name, size_t length, uint32_t value);
+
+uint32_t gni_map_find_key(const gni_map *map, uint64_t key);
+bool gni_map_set_key(gni_map *map, uint64_t key, uint32_t value);
+void gni_map_remove_key(gni_map *map, uint64_t key);
+
 void gni_map_release(gni_map *map);
 
 #endif

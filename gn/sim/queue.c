@@ -1,5 +1,7 @@
 #include "gn/sim/queue.h"
 
+#include "base/heap.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -124,12 +126,7 @@ bool gni_queue_push_aside(gni_queue *queue, gni_entry entry, gni_entry_test *is_
     return pushed;
 }
 
-static void sift_up(gni_entry *heap, size_t slot, gni_entry entry)
-{
-    for (; slot > 0 && gni_entry_precedes(&entry, &heap[(slot - 1) / 2]); slot = (slot - 1) / 2)
-        heap[slot] = heap[(slot - 1) / 2];
-    heap[slot] = entry;
-}
+GNI_DEFINE_HEAP(heap, gni_entry, gni_entry_precedes)
 
 gni_entry *gni_queue_first_of_both(gni_queue *queue)
 {
@@ -138,20 +135,15 @@ gni_entry *gni_queue_first_of_both(gni_queue *queue)
     if (batch >= SMALLEST_BATCH && batch * BATCH_SHARE >= run_length(queue) + late->count && merge_latecomers(queue))
         return queue->first;
     for (; late->heaped < late->count; late->heaped++)
-        sift_up(late->items, late->heaped, late->items[late->heaped]);
+        heap_push(late->items, late->heaped, late->items[late->heaped]);
     return queue->first == queue->end || gni_entry_precedes(late->items, queue->first) ? late->items : queue->first;
 }
 
 void gni_queue_drop_late(gni_queue *queue)
 {
     gni_latecomers *late = &queue->late;
-    gni_entry *heap = late->items;
-    size_t count = late->heaped = --late->count, slot = 0;
-    for (size_t child; (child = 2 * slot + 1) < count; slot = child) {
-        child += child + 1 < count && gni_entry_precedes(&heap[child + 1], &heap[child]);
-        heap[slot] = heap[child];
-    }
-    sift_up(heap, slot, heap[count]);
+    heap_pop(late->items, late->count);
+    late->heaped = --late->count;
 }
 
 void gni_queue_release(gni_queue *queue)
