@@ -35,19 +35,20 @@ static void add_value(gni_text *text, gn_value value, bool nested)
         gni_text_add(text, type == GN_NONE ? "(none)" : "(reference)");
 }
 
-void gni_page_put_chars(gni_text *json, const gn_sim *sim, const gn_token *token)
+void gni_page_put_chars(gn_sink *json, const gn_sim *sim, const gn_token *token)
 {
     gni_text value = {0};
-    gni_page_put(json, "[");
+    gni_open_list(json, NULL);
     gn_char next;
     for (size_t cursor = 0, count = 0; count <= MOST_CHARS && gn_token_next_char(sim, token, &cursor, &next); count++) {
         value.count = 0;
         add_value(&value, next.value, false);
-        gni_page_put_text(json, "[", count < MOST_CHARS ? next.name : "...");
-        gni_page_put_text(json, "", count < MOST_CHARS ? gni_text_string(&value) : "and more");
-        gni_text_add(json, "]");
+        gni_open_list(json, NULL);
+        gni_page_put_text(json, NULL, count < MOST_CHARS ? next.name : "...");
+        gni_page_put_text(json, NULL, count < MOST_CHARS ? gni_text_string(&value) : "and more");
+        gni_put_end(json);
     }
-    gni_text_add(json, "]");
-    json->failed |= value.failed;
+    gni_put_end(json);
+    json->out_of_memory |= value.failed;
     free(value.items);
 }

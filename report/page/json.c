@@ -1,6 +1,5 @@
 #include "report/page/page.h"
 
-#include "base/quote.h"
 #include "base/utf8.h"
 
 #include <math.h>
@@ -10,26 +9,13 @@
 
 enum { LONGEST_TEXT = 400 };
 
-void gni_page_put(gni_text *json, const char *before)
-{
-    if (json->count > 0 && strchr("[{:,", json->items[json->count - 1]) == NULL)
-        gni_text_add(json, ",");
-    gni_text_add(json, before);
-}
-
-void gni_page_put_number(gni_text *json, const char *before, double number)
-{
-    gni_page_put(json, before);
-    gni_text_add_json_number(json, number);
-}
-
-void gni_page_put_rough(gni_text *json, const char *before, double number)
+void gni_page_put_rough(gn_sink *json, const char *name, double number)
 {
     double decimals = 5 - floor(log10(fabs(number))), scale = pow(10, fmax(decimals, 0));
-    gni_page_put_number(json, before, decimals < 20 ? round(number * scale) / scale : number);
+    gni_put_number(json, name, decimals < 20 ? round(number * scale) / scale : number);
 }
 
-void gni_page_put_text(gni_text *json, const char *before, const char *text)
+void gni_page_put_text(gn_sink *json, const char *name, const char *text)
 {
     char clipped[LONGEST_TEXT + sizeof "..."];
     size_t length = text != NULL ? strnlen(text, LONGEST_TEXT + 1) : 0;
@@ -39,25 +25,23 @@ void gni_page_put_text(gni_text *json, const char *before, const char *text)
         memcpy(mempcpy(clipped, text, length), "...", sizeof "...");
         text = clipped;
     }
-    gni_page_put(json, before);
-    gni_text_add_json(json, text != NULL ? text : "");
+    gni_put_text(json, name, text != NULL ? text : "");
 }
 
-void gni_page_put_sentence(gni_text *json, const char *format, ...)
+void gni_page_put_sentence(gn_sink *json, const char *format, ...)
 {
     char sentence[LONGEST_TEXT];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(sentence, sizeof sentence, format, arguments);
     va_end(arguments);
-    gni_page_put_text(json, "", sentence);
+    gni_page_put_text(json, NULL, sentence);
 }
 
-void gni_page_put_list(gni_text *json, const char *before, const gni_text *items)
+void gni_page_put_list(gn_sink *json, const char *name, const gni_json_writer *items)
 {
-    gni_page_put(json, before);
-    gni_text_add(json, "[");
-    gni_text_append(json, items->items, items->count);
-    gni_text_add(json, "]");
-    json->failed |= items->failed;
+    gni_open_list(json, name);
+    gni_text_append(gni_page_text(json), items->text.items, items->text.count);
+    gni_put_end(json);
+    json->out_of_memory |= items->text.failed || items->sink.out_of_memory;
 }

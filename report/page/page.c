@@ -2,7 +2,6 @@
 #include "report/page/page.h"
 
 #include "base/error.h"
-#include "base/quote.h"
 #include "report/draw/figure.h"
 
 /* The build turns each file of report/web into an array. */
@@ -27,8 +26,10 @@
 gn_report *gn_report_create(const char *title)
 {
     gn_report *report = calloc(1, sizeof *report);
-    if (report != NULL)
-        gni_text_add(&report->title, title != NULL ? title : "gnet");
+    if (report == NULL)
+        return NULL;
+    gni_text_add(&report->title, title != NULL ? title : "gnet");
+    report->facts = report->alerts = gni_json_writer_create();
     return report;
 }
 
@@ -42,8 +43,8 @@ void gn_report_destroy(gn_report *report)
     }
     free(report->sections.items);
     free(report->title.items);
-    free(report->facts.items);
-    free(report->alerts.items);
+    free(report->facts.text.items);
+    free(report->alerts.text.items);
     free(report);
 }
 
@@ -67,68 +68,72 @@ void *gni_page_find(const gn_report *report, const gni_section_kind *kind)
     return NULL;
 }
 
-static void write_fixed(void *state, gni_text *json)
+static void write_fixed(void *state, gn_sink *json)
 {
-    const gni_text *fixed = state;
-    gni_page_put(json, gni_text_string(fixed));
-    gni_text_add(json, "}");
-    json->failed |= fixed->failed;
+    const gni_json_writer *fields = state;
+    gni_open_record(json, NULL);
+    gni_text_append(gni_page_text(json), fields->text.items, fields->text.count);
+    gni_put_end(json);
+    json->out_of_memory |= fields->text.failed || fields->sink.out_of_memory;
 }
 
 static void release_fixed(void *state)
 {
-    free(((gni_text *)state)->items);
+    free(((gni_json_writer *)state)->text.items);
 }
 
-gni_text *gni_page_add_fixed(gn_report *report, const char *type, const char *title)
+gn_sink *gni_page_add_fixed(gn_report *report, const char *type, const char *title)
 {
-    static const gni_section_kind kind = {sizeof(gni_text), write_fixed, release_fixed};
-    gni_text *json = gni_page_add(report, &kind);
-    if (json != NULL) {
-        gni_page_put_text(json, "{\"type\":", type);
-        gni_page_put_text(json, "\"title\":", title);
-    }
-    return json;
+    static const gni_section_kind kind = {sizeof(gni_json_writer), write_fixed, release_fixed};
+    gni_json_writer *fields = gni_page_add(report, &kind);
+    if (fields == NULL)
+        return NULL;
+    *fields = gni_json_writer_create();
+    gni_put_text(&fields->sink, "type", type);
+    gni_page_put_text(&fields->sink, "title", title);
+    return &fields->sink;
 }
 
 void gn_report_add_fact(gn_report *report, const char *name, const char *text)
 {
     if (report == NULL)
         return;
-    gni_page_put_text(&report->facts, "[", name);
-    gni_page_put_text(&report->facts, "", text);
-    gni_text_add(&report->facts, "]");
+    gni_open_list(&report->facts.sink, NULL);
+    gni_page_put_text(&report->facts.sink, NULL, name);
+    gni_page_put_text(&report->facts.sink, NULL, text);
+    gni_put_end(&report->facts.sink);
 }
 
 void gn_report_add_number(gn_report *report, const char *name, double number, const char *unit)
 {
     if (report == NULL)
         return;
-    gni_page_put_text(&report->facts, "[", name);
-    gni_page_put_number(&report->facts, "", number);
-    gni_page_put_text(&report->facts, "", unit);
-    gni_text_add(&report->facts, "]");
+    gni_open_list(&report->facts.sink, NULL);
+    gni_page_put_text(&report->facts.sink, NULL, name);
+    gni_put_number(&report->facts.sink, NULL, number);
+    gni_page_put_text(&report->facts.sink, NULL, unit);
+    gni_put_end(&report->facts.sink);
 }
 
 void gn_report_add_alert(gn_report *report, const char *text)
 {
-    if (report == NULL)
-        return;
-    gni_page_put(&report->alerts, "");
-    gni_text_add_json(&report->alerts, text);
+    if (report != NULL)
+        gni_put_text(&report->alerts.sink, NULL, text);
 }
 
-static void write_data(gn_report *report, gni_text *json)
+static void write_data(gn_report *report, gn_sink *json)
 {
-    gni_page_put_text(json, "{\"version\":", gn_version());
-    gni_page_put_list(json, "\"facts\":", &report->facts);
-    gni_page_put_list(json, "\"alerts\":", &report->alerts);
-    gni_page_put(json, "\"sections\":[");
+    gni_open_record(json, NULL);
+    gni_page_put_text(json, "version", gn_version());
+    gni_page_put_list(json, "facts", &report->facts);
+    gni_page_put_list(json, "alerts", &report->alerts);
+    gni_open_list(json, "sections");
     for (int appendix = 0; appendix <= 1; appendix++)
         for (size_t i = 0; i < report->sections.count; i++)
             if (report->sections.items[i].appendix == appendix)
                 report->sections.items[i].kind->write(report->sections.items[i].state, json);
-    gni_text_add(json, "]}");
+    gni_put_end(json);
+    gni_put_end(json);
 }
 
 /* Without a single '<', no text can end its script element. */
@@ -168,11 +173,12 @@ gn_status gn_report_html(gn_report *report, char **out, gn_error *error)
     *out = NULL;
     if (report == NULL)
         return gni_fail_memory(error);
-    gni_text json = {0}, html = {0};
-    write_data(report, &json);
-    write_page(report, gni_text_string(&json), &html);
-    free(json.items);
-    if (report->failed || report->title.failed || json.failed || html.failed) {
+    gni_json_writer json = gni_json_writer_create();
+    gni_text html = {0};
+    write_data(report, &json.sink);
+    write_page(report, gni_text_string(&json.text), &html);
+    free(json.text.items);
+    if (report->failed || report->title.failed || json.text.failed || json.sink.out_of_memory || html.failed) {
         free(html.items);
         return gni_fail_memory(error);
     }

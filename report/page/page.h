@@ -3,14 +3,14 @@
 #define REPORT_PAGE_PAGE_H
 
 #include "base/array.h"
-#include "base/text.h"
+#include "base/json_writer.h"
 
 #include <gnet/report/page.h>
 
 typedef struct gni_section_kind {
-    size_t size;                                /* Of its state. */
-    void (*write)(void *state, gni_text *json); /* May write nothing. */
-    void (*release)(void *state);               /* Frees what the state owns. */
+    size_t size;                               /* Of its state. */
+    void (*write)(void *state, gn_sink *json); /* May write nothing. */
+    void (*release)(void *state);              /* Frees what the state owns. */
 } gni_section_kind;
 
 typedef struct gni_section {
@@ -20,7 +20,8 @@ typedef struct gni_section {
 } gni_section;
 
 struct gn_report {
-    gni_text title, facts, alerts; /* The last two are the items of JSON lists. */
+    gni_text title;
+    gni_json_writer facts, alerts; /* The items of lists. */
     GNI_ARRAY(gni_section) sections;
     bool failed;
 };
@@ -29,22 +30,25 @@ struct gn_report {
 void *gni_page_add(gn_report *report, const gni_section_kind *kind);
 /** The state of the newest section of that kind, or NULL. */
 void *gni_page_find(const gn_report *report, const gni_section_kind *kind);
-/** Adds a section whose JSON is known at once, and gives the text for it. It has the type and title, but no end. */
-gni_text *gni_page_add_fixed(gn_report *report, const char *type, const char *title);
+/** Adds a section whose JSON is known at once, and gives the sink for its fields after the type and title. */
+gn_sink *gni_page_add_fixed(gn_report *report, const char *type, const char *title);
 
 /** Replays a run of one of the libraries' nets, as an appendix. */
 void gni_page_watch_machinery(gn_report *report, gn_sim *sim);
 
-/* JSON. Each appends `before` first, and a comma before that unless it starts a list or an object. */
-void gni_page_put(gni_text *json, const char *before);
-void gni_page_put_number(gni_text *json, const char *before, double number);
+/* The page's sinks are all JSON writers, so a section can see how much it has written. */
+static inline gni_text *gni_page_text(gn_sink *json)
+{
+    return &((gni_json_writer *)json)->text;
+}
+
 /** Rounded to six digits. */
-void gni_page_put_rough(gni_text *json, const char *before, double number);
+void gni_page_put_rough(gn_sink *json, const char *name, double number);
 /** Cut off after a few hundred bytes. NULL is empty. */
-void gni_page_put_text(gni_text *json, const char *before, const char *text);
+void gni_page_put_text(gn_sink *json, const char *name, const char *text);
 /** A sentence of ours, as an item of a list. */
-void gni_page_put_sentence(gni_text *json, const char *format, ...) GN_PRINTF(2, 3);
-/** `items` in brackets. */
-void gni_page_put_list(gni_text *json, const char *before, const gni_text *items);
+void gni_page_put_sentence(gn_sink *json, const char *format, ...) GN_PRINTF(2, 3);
+/** A list of the items that another writer has gathered. */
+void gni_page_put_list(gn_sink *json, const char *name, const gni_json_writer *items);
 
 #endif

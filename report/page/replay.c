@@ -18,8 +18,9 @@ enum {
 
 static bool has_room(gni_replay *replay)
 {
-    replay->full |=
-        replay->tokens.count + replay->events.count + replay->changes.count + replay->renames.count > MOST_BYTES;
+    replay->full |= replay->tokens.text.count + replay->events.text.count + replay->changes.text.count +
+                        replay->renames.text.count >
+                    MOST_BYTES;
     return !replay->full;
 }
 
@@ -46,15 +47,17 @@ static uint32_t meet_token(gni_replay *replay, const gn_token *token, double pla
             return 0;
         }
         set_number(replay, token, number);
-        gni_page_put_text(&replay->tokens, "[", id);
-        gni_page_put_number(&replay->tokens, "", place);
-        gni_text_add(&replay->tokens, "]");
+        gni_open_list(&replay->tokens.sink, NULL);
+        gni_page_put_text(&replay->tokens.sink, NULL, id);
+        gni_put_number(&replay->tokens.sink, NULL, place);
+        gni_put_end(&replay->tokens.sink);
     } else if (replay->hashes.items[number].id != hash) {
         replay->hashes.items[number].id = hash;
-        gni_page_put_number(&replay->renames, "[", (double)replay->kept_events + 1);
-        gni_page_put_number(&replay->renames, "", number);
-        gni_page_put_text(&replay->renames, "", id);
-        gni_text_add(&replay->renames, "]");
+        gni_open_list(&replay->renames.sink, NULL);
+        gni_put_number(&replay->renames.sink, NULL, (double)replay->kept_events + 1);
+        gni_put_number(&replay->renames.sink, NULL, number);
+        gni_page_put_text(&replay->renames.sink, NULL, id);
+        gni_put_end(&replay->renames.sink);
     }
     return number;
 }
@@ -64,18 +67,20 @@ static void note_chars(gni_replay *replay, const gn_token *token)
     uint32_t number = gni_replay_find_token(replay, token);
     if (number == GNI_NOT_FOUND || !has_room(replay))
         return;
-    gni_text *chars = &replay->scratch;
+    gni_text *chars = &replay->scratch.text;
     chars->count = 0;
-    gni_page_put_chars(chars, replay->sim, token);
+    replay->scratch.is_first = true;
+    gni_page_put_chars(&replay->scratch.sink, replay->sim, token);
     replay->surveyed += chars->count / 64;
     uint32_t hash = gni_hash_text(gni_text_string(chars), chars->count);
     if (hash == replay->hashes.items[number].chars)
         return;
     replay->hashes.items[number].chars = hash;
-    gni_page_put_number(&replay->changes, "[", (double)replay->kept_events);
-    gni_page_put_number(&replay->changes, "", number);
-    gni_page_put(&replay->changes, gni_text_string(chars));
-    gni_text_add(&replay->changes, "]");
+    gni_open_list(&replay->changes.sink, NULL);
+    gni_put_number(&replay->changes.sink, NULL, (double)replay->kept_events);
+    gni_put_number(&replay->changes.sink, NULL, number);
+    gni_put_built(&replay->changes.sink, GN_ITEM_JSON, NULL, chars);
+    gni_put_end(&replay->changes.sink);
 }
 
 /* A function may change any token, and no event tells of that. So between steps all of them are looked at. */
@@ -105,15 +110,16 @@ GNI_NOINLINE static void keep_event(gni_replay *replay, const gn_event *event)
             survey(replay);
     }
     replay->last_time = event->time;
-    gni_text *json = &replay->events;
-    gni_page_put_number(json, "[", event->time);
-    gni_page_put_number(json, "", event->kind);
-    gni_page_put_number(json, "", meet_token(replay, event->token, -1));
-    gni_page_put_number(json, "", event->place);
-    gni_page_put_number(json, "", event->from != GN_NO_INDEX ? (double)event->from : -1);
+    gn_sink *json = &replay->events.sink;
+    gni_open_list(json, NULL);
+    gni_put_number(json, NULL, event->time);
+    gni_put_number(json, NULL, event->kind);
+    gni_put_number(json, NULL, meet_token(replay, event->token, -1));
+    gni_put_number(json, NULL, event->place);
+    gni_put_number(json, NULL, event->from != GN_NO_INDEX ? (double)event->from : -1);
     if (event->kind == GN_EVENT_MERGE)
-        gni_page_put_number(json, "", meet_token(replay, event->holder, event->place));
-    gni_text_add(json, "]");
+        gni_put_number(json, NULL, meet_token(replay, event->holder, event->place));
+    gni_put_end(json);
     replay->kept_events++;
 }
 
@@ -155,8 +161,14 @@ void gni_replay_catch_up(gni_replay *replay)
 static void release(void *state)
 {
     gni_replay *replay = state;
-    void *owned[] = {replay->places,        replay->occupancy.sums, replay->tokens.items,  replay->events.items,
-                     replay->changes.items, replay->hashes.items,   replay->renames.items, replay->scratch.items};
+    void *owned[] = {replay->places,
+                     replay->occupancy.sums,
+                     replay->tokens.text.items,
+                     replay->events.text.items,
+                     replay->changes.text.items,
+                     replay->hashes.items,
+                     replay->renames.text.items,
+                     replay->scratch.text.items};
     for (size_t i = 0; i < GNI_LENGTH(owned); i++)
         free(owned[i]);
     gni_map_release(&replay->numbers);
@@ -190,6 +202,7 @@ static void add_replay(gn_report *report, gn_sim *sim, bool machinery)
     *replay =
         (gni_replay){sim, machinery, gn_sim_time(sim), .most_events = machinery ? MOST_MACHINERY_EVENTS : MOST_EVENTS,
                      .last_time = gn_sim_time(sim)};
+    replay->tokens = replay->events = replay->changes = replay->renames = replay->scratch = gni_json_writer_create();
     const gn_net *net = gn_sim_net(sim);
     if (gn_net_place_count(net) + gn_net_transition_count(net) <= GNI_MOST_REPLAYED_PARTS)
         start_recording(replay, gn_net_place_count(net));

@@ -31,10 +31,10 @@ typedef struct gni_replay {
     gni_bins occupancy;    /* A series for each place. */
 
     /* The items of JSON lists. */
-    gni_text tokens;  /* [id, the place where it stood at the start or -1] */
-    gni_text events;  /* [time, kind, token, place, the place it came from or -1, holder] */
-    gni_text changes; /* [events so far, token, characteristics] */
-    gni_text renames; /* [events so far, token, id] */
+    gni_json_writer tokens;  /* [id, the place where it stood at the start or -1] */
+    gni_json_writer events;  /* [time, kind, token, place, the place it came from or -1, holder] */
+    gni_json_writer changes; /* [events so far, token, characteristics] */
+    gni_json_writer renames; /* [events so far, token, id] */
     size_t kept_events, most_events;
     bool full;
     double last_time;
@@ -42,7 +42,7 @@ typedef struct gni_replay {
     gni_map numbers; /* From the bytes of a token's address. */
     gni_arena addresses;
     GNI_ARRAY(gni_token_hashes) hashes; /* By token. */
-    gni_text scratch;
+    gni_json_writer scratch;
     size_t surveyed; /* The work spent on finding what functions did to other tokens than their own. */
     bool surveys_skipped, failed;
 } gni_replay;
@@ -52,8 +52,8 @@ void gni_replay_catch_up(gni_replay *replay);
 /** GNI_NOT_FOUND for a token that the record does not have. */
 uint32_t gni_replay_find_token(const gni_replay *replay, const gn_token *token);
 
-void gni_replay_write(void *state, gni_text *json);
+void gni_replay_write(void *state, gn_sink *json);
 /** A list of [name, value as short text]. */
-void gni_page_put_chars(gni_text *json, const gn_sim *sim, const gn_token *token);
+void gni_page_put_chars(gn_sink *json, const gn_sim *sim, const gn_token *token);
 
 #endif

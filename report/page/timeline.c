@@ -13,7 +13,7 @@ static void release(void *state)
     free(timeline->ranks.items);
     free(timeline->bins.sums);
     free(timeline->details.items);
-    free(timeline->path.items);
+    free(timeline->path.text.items);
     gni_arena_release(&timeline->strings);
 }
 
@@ -34,7 +34,8 @@ gni_timeline *gni_timeline_add(gn_report *report, const char *noun, const char *
                                    .end = -HUGE_VAL,
                                    .bins = {.series = (size_t)GNI_BANDS * GNI_PHASES, .count = GNI_SLICES},
                                    .window_ranks = MOST_DETAILED_RANKS,
-                                   .window_end = HUGE_VAL};
+                                   .window_end = HUGE_VAL,
+                                   .path = gni_json_writer_create()};
     return timeline;
 }
 
@@ -168,8 +169,9 @@ void gni_timeline_add_step(gni_timeline *timeline, gni_path_step step)
     bool among_details = timeline->ranks.count <= timeline->window_ranks && step.start < timeline->window_end;
     if (timeline->path_steps_added++ % gni_timeline_path_stride(timeline) != 0 && !among_details)
         return;
-    gni_page_put_number(&timeline->path, "[", step.rank);
-    gni_page_put_number(&timeline->path, "", step.start);
-    gni_page_put_number(&timeline->path, "", step.end);
-    gni_text_add(&timeline->path, "]");
+    gni_open_list(&timeline->path.sink, NULL);
+    gni_put_number(&timeline->path.sink, NULL, step.rank);
+    gni_put_number(&timeline->path.sink, NULL, step.start);
+    gni_put_number(&timeline->path.sink, NULL, step.end);
+    gni_put_end(&timeline->path.sink);
 }

@@ -43,7 +43,7 @@ typedef struct gni_timeline {
     uint32_t window_ranks;
     double window_end;
 
-    gni_text path; /* The critical path, backwards: a rank, a start and an end for each step. */
+    gni_json_writer path; /* The critical path, backwards: a rank, a start and an end for each step. */
     size_t path_steps, path_steps_added;
     gni_arena strings;
     bool failed;
@@ -78,6 +78,6 @@ void gni_timeline_add_step(gni_timeline *timeline, gni_path_step step);
 /** One step of so many is kept. */
 size_t gni_timeline_path_stride(const gni_timeline *timeline);
 
-void gni_timeline_write(void *state, gni_text *json);
+void gni_timeline_write(void *state, gn_sink *json);
 
 #endif

@@ -26,48 +26,52 @@ static size_t band_count(const gni_timeline *timeline)
 }
 
 /* For each band and phase, the percentage of each slice. */
-static void put_bands(const gni_timeline *timeline, gni_text *json)
+static void put_bands(const gni_timeline *timeline, gn_sink *json)
 {
     const gni_bins *bins = &timeline->bins;
     size_t size = (size_t)1 << timeline->band_shift, slices = gni_bins_used(bins);
-    gni_page_put_number(json, "\"bands\":{\"size\":", (double)size);
-    gni_page_put_number(json, "\"start\":", bins->first * bins->width);
-    gni_page_put_number(json, "\"width\":", bins->width);
-    gni_page_put(json, "\"shares\":[");
+    gni_open_record(json, "bands");
+    gni_put_number(json, "size", (double)size);
+    gni_put_number(json, "start", bins->first * bins->width);
+    gni_put_number(json, "width", bins->width);
+    gni_open_list(json, "shares");
     for (size_t series = 0; series < band_count(timeline) * GNI_PHASES; series++) {
         size_t first = series / GNI_PHASES * size;
         double members = fmin((double)size, (double)(timeline->ranks.count - first));
-        gni_page_put(json, "[");
+        gni_open_list(json, NULL);
         for (size_t slice = 0; slice < slices; slice++)
-            gni_page_put_number(
-                json, "", round(100 * gni_bins_mean(bins, series, slice, timeline->start, timeline->end) / members));
-        gni_text_add(json, "]");
+            gni_put_number(json, NULL,
+                           round(100 * gni_bins_mean(bins, series, slice, timeline->start, timeline->end) / members));
+        gni_put_end(json);
     }
-    gni_text_add(json, "]}");
+    gni_put_end(json);
+    gni_put_end(json);
 }
 
-static void put_details(const gni_timeline *timeline, gni_text *json)
+static void put_details(const gni_timeline *timeline, gn_sink *json)
 {
     size_t ranks = timeline->window_ranks < timeline->ranks.count ? timeline->window_ranks : timeline->ranks.count;
-    gni_page_put_number(json, "\"detailedRanks\":", (double)ranks);
-    gni_page_put_number(json, "\"detailedEnd\":", fmin(timeline->window_end, timeline->end));
-    gni_page_put(json, "\"names\":[");
+    gni_put_number(json, "detailedRanks", (double)ranks);
+    gni_put_number(json, "detailedEnd", fmin(timeline->window_end, timeline->end));
+    gni_open_list(json, "names");
     for (size_t i = 0; i < ranks && timeline->ranks.items[i].name != NULL; i++)
-        gni_page_put_text(json, "", timeline->ranks.items[i].name);
-    gni_text_add(json, "],\"details\":[");
+        gni_page_put_text(json, NULL, timeline->ranks.items[i].name);
+    gni_put_end(json);
+    gni_open_list(json, "details");
     for (size_t i = 0; i < timeline->details.count; i++) {
         const gni_detail *detail = &timeline->details.items[i];
-        gni_page_put_number(json, "[", detail->kind);
-        gni_page_put_number(json, "", detail->rank);
-        gni_page_put_number(json, "", detail->start);
-        gni_page_put_number(json, "", detail->end);
+        gni_open_list(json, NULL);
+        gni_put_number(json, NULL, detail->kind);
+        gni_put_number(json, NULL, detail->rank);
+        gni_put_number(json, NULL, detail->start);
+        gni_put_number(json, NULL, detail->end);
         if (detail->text != NULL)
-            gni_page_put_text(json, "", detail->text);
+            gni_page_put_text(json, NULL, detail->text);
         if (detail->kind == GNI_DETAIL_MESSAGE)
-            gni_page_put_number(json, "", detail->peer);
-        gni_text_add(json, "]");
+            gni_put_number(json, NULL, detail->peer);
+        gni_put_end(json);
     }
-    gni_text_add(json, "]");
+    gni_put_end(json);
 }
 
 /* The ranks that share a point, and the first of them. */
@@ -75,24 +79,25 @@ typedef struct crowd {
     uint32_t count, rank;
 } crowd;
 
-static void put_point(const gni_timeline *timeline, gni_text *json, crowd ranks)
+static void put_point(const gni_timeline *timeline, gn_sink *json, crowd ranks)
 {
     ifs_degrees degrees = ifs_degrees_of(times_of(&timeline->ranks.items[ranks.rank]));
-    gni_page_put_number(json, "[", ranks.rank);
-    gni_page_put_number(json, "", ranks.count);
-    gni_page_put_rough(json, "", degrees.mu);
-    gni_page_put_rough(json, "", degrees.nu);
-    gni_text_add(json, "]");
+    gni_open_list(json, NULL);
+    gni_put_number(json, NULL, ranks.rank);
+    gni_put_number(json, NULL, ranks.count);
+    gni_page_put_rough(json, NULL, degrees.mu);
+    gni_page_put_rough(json, NULL, degrees.nu);
+    gni_put_end(json);
 }
 
 /* A rank that never communicates has no point. */
-static void put_points(const gni_timeline *timeline, gni_text *json)
+static void put_points(const gni_timeline *timeline, gn_sink *json)
 {
     enum { SIDE = TRIANGLE_STEPS + 1, CELLS = SIDE * SIDE };
     crowd *cells = calloc(CELLS, sizeof *cells);
-    json->failed |= cells == NULL;
+    json->out_of_memory |= cells == NULL;
     ifs_times sum = {0};
-    gni_page_put(json, "\"points\":[");
+    gni_open_list(json, "points");
     for (uint32_t rank = 0; cells != NULL && rank < timeline->ranks.count; rank++) {
         ifs_times times = times_of(&timeline->ranks.items[rank]);
         ifs_degrees degrees = ifs_degrees_of(times);
@@ -109,18 +114,19 @@ static void put_points(const gni_timeline *timeline, gni_text *json)
         if (cells[i].count > 0)
             put_point(timeline, json, cells[i]);
     free(cells);
-    gni_text_add(json, "]");
-    gni_page_put_number(json, "\"times\":[", sum.hidden);
-    gni_page_put_number(json, "", sum.exposed);
-    gni_page_put_number(json, "", sum.uncertain);
-    gni_text_add(json, "]");
+    gni_put_end(json);
+    gni_open_list(json, "times");
+    gni_put_number(json, NULL, sum.hidden);
+    gni_put_number(json, NULL, sum.exposed);
+    gni_put_number(json, NULL, sum.uncertain);
+    gni_put_end(json);
 }
 
-static void put_notes(const gni_timeline *timeline, gni_text *json, bool has_bands)
+static void put_notes(const gni_timeline *timeline, gn_sink *json, bool has_bands)
 {
     size_t ranks = timeline->ranks.count;
     const char *noun = timeline->noun;
-    gni_page_put(json, "\"aggregated\":[");
+    gni_open_list(json, "aggregated");
     if (has_bands && timeline->band_shift > 0)
         gni_page_put_sentence(json, "The overview averages the %zu %ss in bands of %zu, over %zu slices of time.",
                               ranks, noun, (size_t)1 << timeline->band_shift, gni_bins_used(&timeline->bins));
@@ -139,32 +145,34 @@ static void put_notes(const gni_timeline *timeline, gni_text *json, bool has_ban
     if (ranks > MOST_POINTS)
         gni_page_put_sentence(json, "In the triangle, %ss whose degrees round to the same hundredths share a point.",
                               noun);
-    gni_text_add(json, "]");
+    gni_put_end(json);
 }
 
-void gni_timeline_write(void *state, gni_text *json)
+void gni_timeline_write(void *state, gn_sink *json)
 {
     gni_timeline *timeline = state;
     ifs_meter *meter = timeline->sim != NULL ? gn_sim_meter(timeline->sim) : timeline->meter;
     if (meter != NULL)
         ifs_meter_flush(meter);
-    json->failed |= timeline->failed || timeline->bins.failed || timeline->strings.failed;
+    json->out_of_memory |= timeline->failed || timeline->bins.failed || timeline->strings.failed;
     if (timeline->bins.sums == NULL && !timeline->sums_only)
         return;
 
     bool has_bands = !timeline->sums_only && (timeline->ranks.count > GNI_RANKS_IN_VIEW || lacks_details(timeline));
-    gni_page_put_text(json, "{\"type\":\"timeline\",\"title\":", timeline->sums_only ? "Overlap" : "Timeline");
-    gni_page_put_text(json, "\"noun\":", timeline->noun);
-    gni_page_put_text(json, "\"unit\":", timeline->unit);
-    gni_page_put_number(json, "\"ranks\":", (double)timeline->ranks.count);
-    gni_page_put_number(json, "\"firstNumber\":", timeline->first_number);
-    gni_page_put_number(json, "\"start\":", timeline->start);
-    gni_page_put_number(json, "\"end\":", timeline->end);
+    gni_open_record(json, NULL);
+    gni_put_text(json, "type", "timeline");
+    gni_page_put_text(json, "title", timeline->sums_only ? "Overlap" : "Timeline");
+    gni_page_put_text(json, "noun", timeline->noun);
+    gni_page_put_text(json, "unit", timeline->unit);
+    gni_put_number(json, "ranks", (double)timeline->ranks.count);
+    gni_put_number(json, "firstNumber", timeline->first_number);
+    gni_put_number(json, "start", timeline->start);
+    gni_put_number(json, "end", timeline->end);
     if (has_bands)
         put_bands(timeline, json);
     put_details(timeline, json);
-    gni_page_put_list(json, "\"path\":", &timeline->path);
+    gni_page_put_list(json, "path", &timeline->path);
     put_points(timeline, json);
     put_notes(timeline, json, has_bands);
-    gni_text_add(json, "}");
+    gni_put_end(json);
 }

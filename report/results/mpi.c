@@ -14,7 +14,7 @@ typedef struct watcher {
     double *departures; /* By operation; NULL without memory. */
 } watcher;
 
-static void write_nothing(void *state, gni_text *json)
+static void write_nothing(void *state, gn_sink *json)
 {
     (void)state, (void)json;
 }

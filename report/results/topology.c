@@ -1,6 +1,7 @@
 /* An interconnection network as a graph, laid out as textbooks draw its kind. Nodes are at least 1 apart. */
 #include <gnet/report/results.h>
 
+#include "base/number.h"
 #include "report/page/page.h"
 
 #include <math.h>
@@ -105,32 +106,38 @@ static bool can_be_drawn(const topo_network *network)
     return network->nodes <= MOST_NODES && topo_measure(network).edges <= MOST_EDGES;
 }
 
-static void put_graph(gni_text *json, const topo_network *network)
+static void put_graph(gn_sink *json, const topo_network *network)
 {
-    gni_page_put(json, network->directed ? "\"directed\":true" : "\"directed\":false");
-    gni_page_put(json, "\"nodes\":[");
+    gni_put_truth(json, "directed", network->directed);
+    gni_open_list(json, "nodes");
     for (topo_node node = 0; node < network->nodes; node++) {
         gn_point point = position_of(network, node);
-        gni_page_put_rough(json, "[", point.x);
-        gni_page_put_rough(json, "", point.y);
-        gni_text_printf(json, ",\"%u\"]", node);
+        gni_open_list(json, NULL);
+        gni_page_put_rough(json, NULL, point.x);
+        gni_page_put_rough(json, NULL, point.y);
+        gni_put_text(json, NULL, gni_format_number(node).text);
+        gni_put_end(json);
     }
-    gni_text_add(json, "],\"edges\":[");
+    gni_put_end(json);
+    gni_open_list(json, "edges");
     for (topo_node node = 0; node < network->nodes; node++) {
         for (uint32_t port = 0; port < network->ports; port++) {
             topo_node other = topo_neighbour(network, node, port);
             if (other == TOPO_NONE || (other < node && !network->directed))
                 continue;
-            gni_page_put_number(json, "[", node);
-            gni_text_printf(json, ",%u,%u]", other, topo_width(network, node, other));
+            gni_open_list(json, NULL);
+            gni_put_number(json, NULL, node);
+            gni_put_count(json, NULL, other);
+            gni_put_count(json, NULL, topo_width(network, node, other));
+            gni_put_end(json);
         }
     }
-    gni_text_add(json, "]");
+    gni_put_end(json);
 }
 
 void gn_report_add_topology(gn_report *report, const topo_network *network)
 {
-    gni_text *json = gni_page_add_fixed(report, "graph", "Network");
+    gn_sink *json = gni_page_add_fixed(report, "graph", "Network");
     if (json == NULL)
         return;
     topo_figures figures = topo_measure(network);
@@ -148,9 +155,9 @@ void gn_report_add_topology(gn_report *report, const topo_network *network)
     for (uint32_t ranks = 64; !can_be_drawn(&shown) && ranks > 1; ranks /= 2)
         topo_fit(network->kind, ranks, &shown, NULL);
     put_graph(json, &shown);
-    gni_page_put(json, "\"aggregated\":[");
+    gni_open_list(json, "aggregated");
     if (shown.nodes != network->nodes)
         gni_page_put_sentence(
             json, "This network is too large to draw. The picture shows a smaller one of its kind: %s.", shown.label);
-    gni_text_add(json, "]");
+    gni_put_end(json);
 }
