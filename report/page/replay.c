@@ -71,6 +71,7 @@ static void note_chars(gni_replay *replay, const gn_token *token)
     chars->count = 0;
     replay->scratch.is_first = true;
     gni_page_put_chars(&replay->scratch.sink, replay->sim, token);
+    replay->failed |= chars->failed;
     replay->surveyed += chars->count / 64;
     uint32_t hash = gni_hash_text(gni_text_string(chars), chars->count);
     if (hash == replay->hashes.items[number].chars)

@@ -237,7 +237,7 @@ void gni_replay_write(void *state, gn_sink *json)
     gn_sim_stats stats = gn_sim_statistics(replay->sim);
     gni_json_writer notes = gni_json_writer_create();
     gni_replay_catch_up(replay);
-    json->out_of_memory |= replay->failed || replay->occupancy.failed || replay->scratch.text.failed;
+    json->out_of_memory |= replay->failed || replay->occupancy.failed || replay->scratch.sink.out_of_memory;
 
     gni_open_record(json, NULL);
     gni_put_text(json, "type", "replay");
