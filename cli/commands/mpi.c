@@ -145,6 +145,27 @@ static bool begin_report(request *asked)
     return true;
 }
 
+static void warn_of_unused_keys(const request *asked, const gnmpi_schedule *schedule)
+{
+    const cli_settings *settings = &asked->session.params;
+    for (size_t i = 0; i < settings->count; i++) {
+        gnmpi_description why = gnmpi_why_unused(schedule, &asked->question.machine, settings->items[i].name);
+        if (why.text[0] != '\0')
+            fprintf(stderr, "warning: %s\n", why.text);
+    }
+}
+
+static int fail(const gnmpi_run *run, const gn_error *error)
+{
+    enum { MOST_WAITS = 1000 };
+    size_t stuck_ranks;
+    gnmpi_run_waits(run, &stuck_ranks);
+    gn_sink *json = cli_json_open();
+    gnmpi_deadlock_describe(run, MOST_WAITS, json);
+    cli_fail_after(error, json);
+    return stuck_ranks > 0 ? CLI_DEADLOCK : CLI_FAILED;
+}
+
 static int answer(request *asked, const gnmpi_schedule *schedule, gnmpi_run *run)
 {
     gnmpi_result result;
@@ -157,10 +178,18 @@ static int answer(request *asked, const gnmpi_schedule *schedule, gnmpi_run *run
     gn_report_add_mpi(report->page, finished ? &result : NULL);
     bool reported = cli_report_end(report, finished ? NULL : &error);
     if (!finished)
-        return cli_mpi_fail(schedule, run, &error);
+        return fail(run, &error);
     if (!reported)
         return CLI_FAILED;
-    (cli_json_wanted() ? cli_mpi_result_as_json : cli_mpi_print_result)(&asked->question, schedule, run, &result);
+    if (!cli_json_wanted()) {
+        cli_mpi_print_result(&asked->question, schedule, run, &result);
+        return CLI_DONE;
+    }
+    gn_sink *json = cli_json_open();
+    gnmpi_run_describe(run, &result, json);
+    if (!asked->question.summary_only)
+        gnmpi_ranks_describe(run, json);
+    cli_json_close(json);
     return CLI_DONE;
 }
 
@@ -171,11 +200,13 @@ static int run_one(request *asked)
     gnmpi_schedule *schedule;
     gnmpi_run *run = NULL;
     gn_error error;
-    gn_status status = question->file != NULL ? cli_read_schedule(question->file, asked->algorithm, &schedule,
-                                                                  &question->recorded_time, &error)
-                                              : gnmpi_pattern_build(&question->pattern, &schedule, &error);
-    if (status == GN_OK)
+    gn_status status = question->file != NULL
+                           ? cli_read_schedule(question->file, asked->algorithm, &schedule, &(double){0}, &error)
+                           : gnmpi_pattern_build(&question->pattern, &schedule, &error);
+    if (status == GN_OK) {
         cli_protect_schedule(schedule);
+        warn_of_unused_keys(asked, schedule);
+    }
     if (status == GN_OK && asked->goal_output != NULL)
         status = write_goal(schedule, asked->goal_output, &error);
     status = status ? status : gnmpi_run_create(schedule, &question->machine, &options, &run, &error);
@@ -185,6 +216,15 @@ static int run_one(request *asked)
     return exit_status;
 }
 
+static void print_ranking(const cli_mpi_question *question, const gnmpi_standing *standings, size_t count)
+{
+    gn_sink *json = cli_json_open();
+    gnmpi_ranking_describe(&question->pattern, &question->machine, standings, count, json);
+    cli_json_close(json);
+    if (!cli_json_wanted())
+        cli_mpi_print_ranking(question, standings, count);
+}
+
 static int run_all(request *asked)
 {
     const cli_mpi_question *question = &asked->question;
@@ -192,6 +232,11 @@ static int run_all(request *asked)
     gnmpi_standing *standings;
     size_t count;
     gn_error error;
+    gnmpi_schedule *schedule;
+    if (asked->session.params.count > 0 && gnmpi_pattern_build(&question->pattern, &schedule, NULL) == GN_OK) {
+        warn_of_unused_keys(asked, schedule);
+        gnmpi_schedule_destroy(schedule);
+    }
     cli_begin_work();
     gn_status status =
         gnmpi_rank_algorithms(&question->pattern, &question->machine, &options, &standings, &count, &error);
@@ -203,7 +248,7 @@ static int run_all(request *asked)
     if (exit_status == CLI_DONE && !cli_report_end(&asked->session.report, NULL))
         exit_status = CLI_FAILED;
     if (exit_status == CLI_DONE)
-        (cli_json_wanted() ? cli_mpi_ranking_as_json : cli_mpi_print_ranking)(question, standings, count);
+        print_ranking(question, standings, count);
     free(standings);
     return exit_status;
 }
@@ -253,10 +298,12 @@ static int run(const cli_command *command, char **arguments)
     asked.question.pattern = gnmpi_pattern_defaults(NULL, 0);
     asked.session.trace_options.time_unit = 1e-9;
     parse(&asked, arguments);
-    cli_path usual_machine = cli_recorded_machine(asked.question.file, gnmpi_machine_preset(0)->name);
+    char *usual_machine = gnmpi_usual_machine(asked.question.file);
+    cli_require_memory(usual_machine != NULL);
     if (asked.question.machine_name == NULL)
-        asked.question.machine_name = usual_machine.text;
+        asked.question.machine_name = usual_machine;
     int status = asked.list ? print_catalogue() : serve(&asked);
+    free(usual_machine);
     cli_session_release(&asked.session);
     return status;
 }

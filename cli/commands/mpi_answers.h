@@ -1,4 +1,4 @@
-/* What gnrun mpi prints: a summary for a person or, under --json, one document. */
+/* What gnrun mpi prints for a person. */
 #ifndef CLI_COMMANDS_MPI_ANSWERS_H
 #define CLI_COMMANDS_MPI_ANSWERS_H
 
@@ -8,8 +8,7 @@
 
 /** What was asked. */
 typedef struct cli_mpi_question {
-    const char *file;     /* NULL for a pattern. */
-    double recorded_time; /* 0 unless the file is a recording. */
+    const char *file; /* NULL for a pattern. */
     gnmpi_pattern pattern;
     const char *machine_name;
     gnmpi_machine machine;
@@ -23,12 +22,5 @@ void cli_mpi_add_traffic_rows(cli_table *table, const gnmpi_traffic *traffic);
 void cli_mpi_print_result(const cli_mpi_question *question, const gnmpi_schedule *schedule, const gnmpi_run *run,
                           const gnmpi_result *result);
 void cli_mpi_print_ranking(const cli_mpi_question *question, const gnmpi_standing *standings, size_t count);
-
-void cli_mpi_result_as_json(const cli_mpi_question *question, const gnmpi_schedule *schedule, const gnmpi_run *run,
-                            const gnmpi_result *result);
-void cli_mpi_ranking_as_json(const cli_mpi_question *question, const gnmpi_standing *standings, size_t count);
-
-/** Reports why a run failed, and gives the exit status. */
-int cli_mpi_fail(const gnmpi_schedule *schedule, const gnmpi_run *run, const gn_error *error);
 
 #endif

@@ -60,6 +60,10 @@ void cli_mpi_add_traffic_rows(cli_table *table, const gnmpi_traffic *traffic)
     if (traffic->network[0] == '\0')
         return;
     cli_cell(table, "network");
+    if (traffic->hops == 0) {
+        cli_cell(table, "%s: unused, as no message leaves its node", traffic->network);
+        return;
+    }
     cli_cell(table, "%s: %" PRIu64 " hop%s, and %s ns of waiting for links in all", traffic->network, traffic->hops,
              cli_plural(traffic->hops), cli_round(traffic->waiting).text);
     cli_cell(table, "busiest link");
@@ -99,9 +103,9 @@ static void print_totals(const cli_mpi_question *question, const gnmpi_schedule 
         cli_cell_count(&table, result->messages);
     cli_cell(&table, result->interrupted ? "interrupted at" : "time");
     cell_time(&table, result->time);
-    if (question->recorded_time > 0) {
+    if (gnmpi_schedule_recorded_time(schedule) > 0) {
         cli_cell(&table, "as recorded");
-        cell_time(&table, question->recorded_time);
+        cell_time(&table, gnmpi_schedule_recorded_time(schedule));
     }
     cli_cell(&table, "if overlap were perfect");
     if (result->perfect_time < result->time)

@@ -6,6 +6,7 @@
 #include <gnet/mpi/patterns.h>
 #include <gnet/mpi/program.h>
 #include <gnet/mpi/record.h>
+#include <gnet/mpi/result.h>
 #include <gnet/mpi/run.h>
 #include <gnet/mpi/schedule.h>
 #include <gnet/mpi/sweep.h>

@@ -124,6 +124,8 @@ gn_status gnmpi_pattern_build(const gnmpi_pattern *pattern, gnmpi_schedule **out
     if (flow.builder == NULL)
         return gni_fail_memory(error);
     gnmpi_builder_set_source(flow.builder, (gn_origin){0}, p->name);
+    flow.builder->schedule->pattern = p->name;
+    flow.builder->schedule->algorithm = p->algorithm;
 
     gnmpii_exchange x = {.flow = &flow,
                          .size = p->ranks,

@@ -3,6 +3,7 @@
 
 #include "base/advice.h"
 #include "base/compiler.h"
+#include "base/describe.h"
 #include "base/error.h"
 #include "base/json.h"
 #include "base/number.h"
@@ -177,43 +178,57 @@ gn_status gnmpi_machine_load(gnmpi_machine *machine, const char *name_or_path, g
     return status;
 }
 
-static void write_curve(gni_text *out, const char *prefix, gnmpi_parameter parameter, const gnmpi_curve *curve)
+char *gnmpi_usual_machine(const char *path)
 {
-    if (curve->count == 0)
-        return;
-    gni_text_printf(out, "  \"%s%s\": ", prefix, gnmpi_parameter_name(parameter));
-    if (curve->count == 1)
-        gni_text_add(out, isinf(curve->ranges[0].value) ? "\"inf\"" : gni_format_number(curve->ranges[0].value).text);
-    for (size_t i = 0; curve->count > 1 && i < curve->count; i++)
-        gni_text_printf(out, "%s[%s, %s]", i == 0 ? "[" : ", ", gni_format_number(curve->ranges[i].from_bytes).text,
-                        gni_format_number(curve->ranges[i].value).text);
-    gni_text_add(out, curve->count > 1 ? "],\n" : ",\n");
+    char *file = NULL;
+    if (path != NULL && asprintf(&file, "%s/machine.json", path) < 0)
+        return NULL;
+    if (file != NULL && access(file, F_OK) == 0)
+        return file;
+    free(file);
+    return strdup(presets[0].name);
 }
 
-static void write_topology(gni_text *out, const gnmpi_topology *topology)
+static void put_curve(gn_sink *sink, const char *key, const gnmpi_curve *curve)
 {
-    gni_text_printf(out, "  \"topology\": \"%s\",\n  \"links\": %d,\n", gnmpi_topology_name(topology), topology->links);
-    if (!isnan(topology->hop_latency))
-        gni_text_printf(out, "  \"hop_latency\": %s,\n", gni_format_number(topology->hop_latency).text);
+    if (curve->count == 1 && isinf(curve->ranges[0].value))
+        gni_put_text(sink, key, "inf");
+    else if (curve->count == 1)
+        gni_put_number(sink, key, curve->ranges[0].value);
+    if (curve->count <= 1)
+        return;
+    gni_text pairs = {0}; /* Spelt here, so that a machine file has a curve on one line. */
+    for (size_t i = 0; i < curve->count; i++)
+        gni_text_printf(&pairs, "%s[%s, %s]", i == 0 ? "[" : ", ", gni_format_number(curve->ranges[i].from_bytes).text,
+                        gni_format_number(curve->ranges[i].value).text);
+    gni_text_add(&pairs, "]");
+    gni_put_built(sink, GN_ITEM_JSON, key, &pairs);
+    free(pairs.items);
+}
+
+void gnmpi_machine_describe(const gnmpi_machine *machine, gn_sink *sink)
+{
+    for (gnmpi_parameter parameter = 0; parameter < GNMPI_PARAMETERS; parameter++)
+        put_curve(sink, gnmpii_parameter_key(parameter, false), &machine->network[parameter]);
+    for (gnmpi_parameter parameter = 0; parameter < GNMPI_PARAMETERS; parameter++)
+        put_curve(sink, gnmpii_parameter_key(parameter, true), &machine->node[parameter]);
+    gni_put_text(sink, "topology", gnmpi_topology_name(&machine->topology));
+    gni_put_count(sink, "links", machine->topology.links);
+    if (!isnan(machine->topology.hop_latency))
+        gni_put_number(sink, "hop_latency", machine->topology.hop_latency);
+    gni_put_count(sink, "ranks_per_node", machine->ranks_per_node);
+    gni_put_text(sink, "progress", gnmpi_progress_name(machine->progress));
+    gni_put_number(sink, "flops", machine->flops);
+    gni_put_number(sink, "delay_comp", machine->delay_comp);
+    gni_put_number(sink, "delay_comm", machine->delay_comm);
+    gni_put_number(sink, "jitter", machine->jitter);
 }
 
 char *gnmpi_machine_json(const gnmpi_machine *machine)
 {
-    gni_text out = {0};
-    gni_text_add(&out, "{\n");
-    for (int parameter = 0; parameter < GNMPI_PARAMETERS; parameter++)
-        write_curve(&out, "", parameter, &machine->network[parameter]);
-    for (int parameter = 0; parameter < GNMPI_PARAMETERS; parameter++)
-        write_curve(&out, "node.", parameter, &machine->node[parameter]);
-    write_topology(&out, &machine->topology);
-    gni_text_printf(&out,
-                    "  \"ranks_per_node\": %d,\n  \"progress\": \"%s\",\n  \"flops\": %s,\n"
-                    "  \"delay_comp\": %s,\n  \"delay_comm\": %s,\n  \"jitter\": %s\n}\n",
-                    machine->ranks_per_node, gnmpi_progress_name(machine->progress),
-                    gni_format_number(machine->flops).text, gni_format_number(machine->delay_comp).text,
-                    gni_format_number(machine->delay_comm).text, gni_format_number(machine->jitter).text);
-    if (!out.failed)
-        return out.items;
-    free(out.items);
-    return NULL;
+    char *text;
+    gn_sink *json = gn_json_open(NULL);
+    gnmpi_machine_describe(machine, json);
+    gn_json_close(json, &text, NULL);
+    return text;
 }

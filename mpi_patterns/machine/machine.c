@@ -19,6 +19,11 @@ static const char *const parameter_keys[2][GNMPI_PARAMETERS] = {
 static const char *const progress_names[] = {
     [GNMPI_OFFLOAD] = "offload", [GNMPI_IN_CALL] = "in-call", [GNMPI_CPU] = "cpu"};
 
+const char *gnmpii_parameter_key(gnmpi_parameter parameter, bool inside_node)
+{
+    return parameter_keys[inside_node][parameter];
+}
+
 const char *gnmpi_parameter_name(gnmpi_parameter parameter)
 {
     return parameter_keys[0][parameter];

@@ -33,6 +33,11 @@ uint32_t gnmpi_schedule_messages(const gnmpi_schedule *schedule)
     return schedule->send_count;
 }
 
+double gnmpi_schedule_recorded_time(const gnmpi_schedule *schedule)
+{
+    return schedule->recorded_time;
+}
+
 uint32_t gnmpi_schedule_first(const gnmpi_schedule *schedule, int rank)
 {
     return schedule->first_op[rank];

@@ -82,7 +82,7 @@ class Program:
         memory.fill(options, {"read_from_owners": read_from_owners, "omit_dummies": omit_dummies})
         run = self._start(options, machine, seed)
         result = fetch(lib.par_run_finish, run)
-        timing = mpi.Result(result.mpi, lib.par_run_schedule(run), lib.par_run_mpi(run), machine, None)
+        timing = mpi.Result(lib.par_run_mpi(run), ffi.addressof(result, "mpi"))
         timing._page = partial(self._replay, options, machine, seed)
         arrays = (result.arrays[i] for i in range(result.array_count))
         return Result(

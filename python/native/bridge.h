@@ -3,7 +3,6 @@
 #define PYTHON_NATIVE_BRIDGE_H
 
 #include <gnet/gn.h>
-#include <gnet/mpi/run.h>
 
 /* A net's Python functions. `user` is a tuple of the callable and the number of arguments that it takes, and the run's
  * own `user` is its State, or NULL in a sweep. */
@@ -67,13 +66,5 @@ gnpy_trace *gnpy_trace_create(gn_sim *sim, const char *const *chars, size_t char
 void gnpy_trace_destroy(gnpy_trace *trace);
 /** Valid until the next call, or until the run changes. */
 gn_status gnpy_trace_read(gnpy_trace *trace, gnpy_events *out, gn_error *error);
-
-typedef struct gnpy_rank {
-    double finish, mu, nu, pi, hidden, exposed, uncertain;
-} gnpy_rank;
-
-void gnpy_read_ranks(const gnmpi_run *run, int count, gnpy_rank *ranks);
-/** The critical path from its end back to time 0, by the contract of snprintf. */
-size_t gnpy_read_path(const gnmpi_run *run, gnmpi_path_step *steps, size_t capacity);
 
 #endif

@@ -1,4 +1,4 @@
-/* Gathering a run's events, and an MPI run's results, as arrays of rows. */
+/* Gathering a run's events as arrays of rows. */
 #include "base/arena.h"
 #include "base/array.h"
 #include "base/error.h"
@@ -86,35 +86,4 @@ gn_status gnpy_trace_read(gnpy_trace *trace, gnpy_events *out, gn_error *error)
     *out = (gnpy_events){trace->events.items, trace->chars.items, trace->events.count, gni_text_string(&trace->ids),
                          trace->ids.count};
     return trace->failed ? gni_fail_memory(error) : GN_OK;
-}
-
-void gnpy_read_ranks(const gnmpi_run *run, int count, gnpy_rank *ranks)
-{
-    for (int i = 0; i < count; i++) {
-        gnmpi_rank_result rank = gnmpi_run_rank(run, i);
-        ifs_times times = rank.overlap;
-        ifs_degrees degrees = ifs_degrees_of(times);
-        ranks[i] =
-            (gnpy_rank){rank.finish, degrees.mu, degrees.nu, degrees.pi, times.hidden, times.exposed, times.uncertain};
-    }
-}
-
-typedef struct path {
-    gnmpi_path_step *steps;
-    size_t count, capacity;
-} path;
-
-static void add_step(const gnmpi_path_step *step, void *user)
-{
-    path *walked = user;
-    if (walked->count < walked->capacity)
-        walked->steps[walked->count] = *step;
-    walked->count++;
-}
-
-size_t gnpy_read_path(const gnmpi_run *run, gnmpi_path_step *steps, size_t capacity)
-{
-    path walked = {steps, 0, capacity};
-    gnmpi_run_walk_path(run, add_step, &walked);
-    return walked.count;
 }

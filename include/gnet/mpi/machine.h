@@ -2,7 +2,7 @@
 #ifndef GNET_MPI_MACHINE_H
 #define GNET_MPI_MACHINE_H
 
-#include <gnet/gn/error.h>
+#include <gnet/gn/result.h>
 #include <gnet/topology.h>
 
 #include <stdbool.h>
@@ -73,6 +73,9 @@ typedef struct gnmpi_preset {
 /** The first is the default machine. NULL past the last. */
 const gnmpi_preset *gnmpi_machine_preset(size_t index);
 gnmpi_machine gnmpi_machine_defaults(void);
+/** What to load for the schedule at `path` if no machine is chosen: a recording's own machine file, or else the default
+ *  preset. `path` may be NULL. free() the name, which is NULL without memory. */
+char *gnmpi_usual_machine(const char *path);
 
 /* These three leave the machine as it was if they fail. */
 
@@ -85,6 +88,8 @@ gn_status gnmpi_machine_set(gnmpi_machine *machine, const char *key, const char 
 
 /** Finds values out of range in a machine whose fields were written directly. */
 gn_status gnmpi_machine_check(const gnmpi_machine *machine, gn_error *error);
+/** The keys of a machine file. */
+void gnmpi_machine_describe(const gnmpi_machine *machine, gn_sink *sink);
 /** Text that gnmpi_machine_parse reads back as the same machine; free() it. NULL without memory. */
 char *gnmpi_machine_json(const gnmpi_machine *machine);
 

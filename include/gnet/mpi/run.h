@@ -67,6 +67,10 @@ typedef struct gnmpi_result {
 gn_status gnmpi_simulate(const gnmpi_schedule *schedule, const gnmpi_machine *machine, const gn_sim_options *options,
                          gnmpi_result *result, gn_error *error);
 
+/** Why a key of gnmpi_machine_set cannot change this schedule's result on this machine, as when "L" is set but no
+ *  message leaves its node. The text is empty if it can. */
+gnmpi_description gnmpi_why_unused(const gnmpi_schedule *schedule, const gnmpi_machine *machine, const char *key);
+
 /* The same in stages, for those who want to watch the run or to ask more of it. */
 
 /** `schedule` must outlive the run; the machine is copied. The caller owns `*out`, which is NULL on failure. */

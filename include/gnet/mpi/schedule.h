@@ -57,6 +57,8 @@ void gnmpi_schedule_destroy(gnmpi_schedule *schedule);
 int gnmpi_schedule_ranks(const gnmpi_schedule *schedule);
 uint32_t gnmpi_schedule_operations(const gnmpi_schedule *schedule);
 uint32_t gnmpi_schedule_messages(const gnmpi_schedule *schedule);
+/** How long the real run took. 0 unless the schedule was made from a recording. */
+double gnmpi_schedule_recorded_time(const gnmpi_schedule *schedule);
 /** A rank's operations end where those of the next begin; `rank` may equal the number of ranks. */
 uint32_t gnmpi_schedule_first(const gnmpi_schedule *schedule, int rank);
 

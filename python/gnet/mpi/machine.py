@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from itertools import count, takewhile
 from typing import Any, TypeAlias
 
-from gnet._c import C, Path, Setting, call, decode, encode, ffi, lib, spell, take_text
+from gnet._c import C, Path, Setting, call, decode, encode, ffi, lib, spell
+from gnet.record import described
 
 
 class Machine:
@@ -17,6 +18,7 @@ class Machine:
     """
 
     _c: C
+    _changed_keys: tuple[str, ...]
 
     def __init__(self, base: MachineLike = None, /, **keys: Setting) -> None:
         self._c = ffi.new("gnmpi_machine *", base._c[0] if isinstance(base, Machine) else lib.gnmpi_machine_defaults())
@@ -24,6 +26,7 @@ class Machine:
             call(lib.gnmpi_machine_parse, self._c, encode(json.dumps(dict(base))), b"machine")
         elif base is not None and not isinstance(base, Machine):
             call(lib.gnmpi_machine_load, self._c, encode(base))
+        self._changed_keys = (*(base._changed_keys if isinstance(base, Machine) else ()), *keys)
         for key, value in keys.items():
             call(lib.gnmpi_machine_set, self._c, encode(key), encode(spell(value)))
 
@@ -35,7 +38,7 @@ class Machine:
 
     def to_dict(self) -> dict[str, Any]:
         """As a machine file has it."""
-        return dict(json.loads(take_text(lib.gnmpi_machine_json(self._c))))
+        return described(lib.gnmpi_machine_describe, self._c)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Machine) and self.to_dict() == other.to_dict()

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-import os
 import tempfile
+import warnings
 from collections.abc import Mapping
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeAlias, TypedDict
 
 from gnet import _report
-from gnet._c import C, Memory, Path, call, decode, encode, fetch, ffi, lib, names, own
+from gnet._c import C, Memory, Path, call, decode, encode, fetch, ffi, lib, names, own, take_text
 from gnet._session import Limits, Recorder, sim_options, tracing_to
-from gnet.errors import DeadlockError, RunError
+from gnet.errors import DeadlockError, ModelWarning, RunError
 from gnet.mpi.machine import Machine, MachineLike
-from gnet.mpi.result import Result, Summary, waits
+from gnet.mpi.result import Deadlock, Ranking, Result
+from gnet.record import described
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -54,19 +55,21 @@ class Schedule:
         limits: Limits | None = None,
     ) -> Result:
         """Predicts the schedule's time and overlap. The seed drives the machine's jitter."""
-        machine, schedule = Machine(machine or self.machine), self._c
+        machine = Machine(machine or self.machine)
+        self._warn_of_unused_keys(machine)
         run = self._start(machine, seed, limits)
         recorder = Recorder.if_wanted(lib.gnmpi_run_sim(run), trace)
+        finished = ffi.new("gnmpi_result *")
         try:
             with tracing_to(trace_file, lib.gnmpi_run_sim(run), self.name, NANOSECOND):
-                finished = fetch(lib.gnmpi_run_finish, run)
+                call(lib.gnmpi_run_finish, run, finished)
         except RunError as error:
-            if not (stuck := waits(schedule, run)):
+            if not (waits := Deadlock(described(lib.gnmpi_deadlock_describe, run, self.ranks)).deadlock):
                 raise
             deadlock = DeadlockError(*error.args)
-            deadlock.waits = stuck
+            deadlock.waits = waits
             raise deadlock from None
-        result = Result(finished, schedule, run, machine, recorder.table() if recorder else None)
+        result = Result(run, finished, recorder.table() if recorder else None)
         result._page = partial(self._replay, machine, seed, limits)
         return result
 
@@ -75,6 +78,12 @@ class Schedule:
             call(lib.gnmpi_write_goal, self._c, file)
             file.seek(0)
             return file.read().decode()
+
+    def _warn_of_unused_keys(self, machine: Machine) -> None:
+        for key in dict.fromkeys(machine._changed_keys):
+            why = lib.gnmpi_why_unused(self._c, machine._c, encode(key))
+            if text := decode(why.text):
+                warnings.warn(text, ModelWarning, stacklevel=3)
 
     def _start(self, machine: Machine, seed: int | None, limits: Limits | None) -> C:
         run = fetch(lib.gnmpi_run_create, self._c, machine._c, sim_options(seed, limits))
@@ -102,8 +111,7 @@ def choices(algorithms: Algorithms) -> str | None:
 def load(path: Path, algorithms: Algorithms = None) -> Schedule:
     """Reads GOAL text, traces or a recording. `algorithms` chooses for collectives: "ring", or {"bcast": "linear"}."""
     schedule = Schedule(fetch(lib.gnmpi_read_schedule_using, encode(path), encode(choices(algorithms))), str(path))
-    if os.path.isfile(recorded := os.path.join(path, "machine.json")):
-        schedule.machine = Machine(recorded)
+    schedule.machine = Machine(take_text(lib.gnmpi_usual_machine(encode(path))))
     return schedule
 
 
@@ -140,14 +148,14 @@ class Pattern(Schedule):
     def ranks(self) -> int:
         return int(self._resolved.ranks)
 
-    def compare_algorithms(self, machine: MachineLike = None, *, seed: int | None = None) -> dict[str, Summary]:
-        """Runs each of the pattern's algorithms, and lists them from the fastest. Those past a limit are left out."""
+    def compare_algorithms(self, machine: MachineLike = None, *, seed: int | None = None) -> Ranking:
+        """Runs each of the pattern's algorithms, and lists them from the fastest. Those past a limit are `skipped`."""
         machine = Machine(machine)
+        self._warn_of_unused_keys(machine)
         out, count = ffi.new("gnmpi_standing **"), ffi.new("size_t *")
         try:
             call(lib.gnmpi_rank_algorithms, self._resolved, machine._c, sim_options(seed), out, count)
-            ran = (standing for standing in out[0][0 : count[0]] if standing.error.status == lib.GN_OK)
-            return {decode(standing.algorithm): Summary(standing.result) for standing in ran}
+            return Ranking(described(lib.gnmpi_ranking_describe, self._resolved, machine._c, out[0], count[0]))
         finally:
             lib.free(out[0])
 
