@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/file_kind.h"
 #include "base/number.h"
 
 #include <errno.h>
@@ -58,7 +59,9 @@ static bool is_known_to_exceed(FILE *file, size_t limit)
     return fstat(fileno(file), &facts) == 0 && S_ISREG(facts.st_mode) && (size_t)facts.st_size > limit;
 }
 
-static gn_status read_file(gni_text *text, const char *path, size_t limit, bool any_bytes, gn_error *error)
+typedef enum reading { EXACTLY, WITHOUT_MARK, AS_TEXT } reading;
+
+static gn_status read_file(gni_text *text, const char *path, size_t limit, reading how, gn_error *error)
 {
     gn_origin origin = {.file = path};
     FILE *file = fopen(path, "rbe");
@@ -66,37 +69,42 @@ static gn_status read_file(gni_text *text, const char *path, size_t limit, bool 
         return gni_fail_file(error, path, "opened", errno);
 
     char block[1 << 14];
-    bool too_large = is_known_to_exceed(file, limit), binary = false;
+    bool too_large = is_known_to_exceed(file, limit);
+    gn_status status = GN_OK;
     for (size_t total = 0, got;
-         !too_large && !binary && !text->failed && (got = fread(block, 1, sizeof block, file));) {
-        size_t mark = total == 0 && got >= 3 && memcmp(block, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+         !too_large && status == GN_OK && !text->failed && (got = fread(block, 1, sizeof block, file));) {
+        size_t mark = how != EXACTLY && total == 0 && got >= 3 && memcmp(block, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
         gni_text_append(text, block + mark, got - mark);
+        if (how == AS_TEXT && (total == 0 || memchr(block, '\0', got) != NULL))
+            status = total == 0 ? gni_require_text(path, block, got, error)
+                                : gni_fail_at(error, GN_ERR_MODEL, origin, GNI_HAS_ZERO_BYTES);
         total += got;
         too_large = total > limit;
-        binary = !any_bytes && memchr(block, '\0', got) != NULL;
     }
-    gn_status status = GN_OK;
     if (ferror(file))
         status = gni_fail_file(error, path, "read", errno);
     else if (too_large)
         status = gni_fail_at(error, GN_ERR_LIMIT, origin, "is larger than the limit of %zu MiB", limit >> 20);
-    else if (binary)
-        status = gni_fail_at(error, GN_ERR_MODEL, origin, GNI_HAS_ZERO_BYTES);
     else if (text->failed)
         status = gni_fail_memory(error);
     fclose(file);
     return status;
 }
 
+gn_status gni_text_read_exactly(gni_text *text, const char *path, size_t limit, gn_error *error)
+{
+    return read_file(text, path, limit, EXACTLY, error);
+}
+
 gn_status gni_text_read_bytes(gni_text *text, const char *path, size_t limit, gn_error *error)
 {
-    return read_file(text, path, limit, true, error);
+    return read_file(text, path, limit, WITHOUT_MARK, error);
 }
 
 gn_status gni_text_read_file(gni_text *text, const char *path, size_t limit, gn_error *error)
 {
     size_t start = text->count;
-    gn_status status = read_file(text, path, limit, false, error);
+    gn_status status = read_file(text, path, limit, AS_TEXT, error);
     if (status == GN_OK && text->count > start)
         gni_end_lines_at_returns(text->items + start, text->items + text->count);
     return status;

@@ -46,11 +46,13 @@ void gni_text_printf(gni_text *text, const char *format, ...) GN_PRINTF(2, 3);
 /** Never NULL. */
 const char *gni_text_string(const gni_text *text);
 
-/** Appends a whole file, without a UTF-8 byte order mark. One larger than `limit` bytes is refused. */
+/** Appends a whole file exactly as it is. One larger than `limit` bytes is refused. */
+gn_status gni_text_read_exactly(gni_text *text, const char *path, size_t limit, gn_error *error);
+/** The same without a UTF-8 byte order mark. */
 gn_status gni_text_read_bytes(gni_text *text, const char *path, size_t limit, gn_error *error);
-/** The same for a file of text: it refuses zero bytes, and every line end that it leaves has a line feed. */
+/** The same for a file of text: it refuses any other, and every line end that it leaves has a line feed. */
 gn_status gni_text_read_file(gni_text *text, const char *path, size_t limit, gn_error *error);
-#define GNI_HAS_ZERO_BYTES "is not UTF-8 text: it has zero bytes, as UTF-16 and binary files do; save it as UTF-8"
+#define GNI_HAS_ZERO_BYTES "is binary, not UTF-8 text: it has zero bytes"
 
 /** Turns each carriage return that stands alone into a line feed. */
 void gni_end_lines_at_returns(char *at, const char *end);

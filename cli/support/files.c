@@ -1,11 +1,11 @@
 #include "cli/support/files.h"
 
-#include "base/output.h"
 #include "cli/support/problems.h"
 
 #include <limits.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_OUTPUTS = 8 };
@@ -97,4 +97,13 @@ void cli_protect_schedule(const gnmpi_schedule *schedule)
             protect(file);
         last = file;
     }
+}
+
+void cli_keep_earlier(gni_output *output)
+{
+    output->is_partial = true;
+    char *aside = output->target != NULL && output->failure == 0 ? gni_path_for_partial(output->path) : NULL;
+    if (aside != NULL)
+        fprintf(stderr, "gnrun: the earlier %s is kept; that of this unfinished run goes to %s\n", output->path, aside);
+    free(aside);
 }

@@ -2,6 +2,7 @@
 #ifndef CLI_SUPPORT_FILES_H
 #define CLI_SUPPORT_FILES_H
 
+#include "base/output.h"
 #include "cli/support/options.h"
 
 #include <gnet/mpi/schedule.h>
@@ -20,5 +21,8 @@ void cli_protect_schedule(const gnmpi_schedule *schedule);
 bool cli_may_use_file(const char *path, void *user);
 bool cli_has_clash(void);
 void cli_exit_on_clash(void);
+
+/** For work that was cut short: an earlier result stays, and the user is told where this one goes. */
+void cli_keep_earlier(gni_output *output);
 
 #endif

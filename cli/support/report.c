@@ -1,6 +1,8 @@
 #include "cli/support/report.h"
 
+#include "cli/support/files.h"
 #include "cli/support/problems.h"
+#include "cli/support/terminal.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,7 +27,7 @@ bool cli_report_begin(cli_report *report, const char *subject, const cli_setting
     if (report->path == NULL)
         return true;
     gn_error error;
-    if (gni_output_open(&report->output, report->path, &error) != GN_OK) {
+    if (gni_output_claim(&report->output, report->path, GNI_FILE_REPORT, &error) != GN_OK) {
         cli_fail(&error);
         return false;
     }
@@ -43,6 +45,8 @@ bool cli_report_end(cli_report *report, const gn_error *failure)
         return true;
     if (failure != NULL)
         gn_report_add_alert(report->page, failure->message);
+    if (cli_interrupted())
+        cli_keep_earlier(&report->output);
     char *html;
     gn_error error;
     gn_status status = gn_report_html(report->page, &html, &error);

@@ -6,6 +6,7 @@
 #include "cli/support/problems.h"
 #include "cli/support/table.h"
 #include "cli/support/terminal.h"
+#include "gn/io/trace.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -181,8 +182,10 @@ bool cli_session_run(cli_session *session, gn_sim *sim)
         cli_exit_on_clash();
         return false;
     }
-    bool traced = gn_trace_close(trace, &trace_error) == GN_OK;
     cli_progress_clear();
+    if (trace != NULL && (!ran || cli_interrupted()))
+        cli_keep_earlier(&trace->output);
+    bool traced = gn_trace_close(trace, &trace_error) == GN_OK;
     if (!ran || !traced) {
         report_failed_run(sim, traced ? &error : &trace_error);
         cli_report_end(&session->report, traced ? &error : &trace_error);

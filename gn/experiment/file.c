@@ -128,6 +128,7 @@ gn_status gn_sweep_save(const gn_sweep *sweep, const char *path, gn_error *error
 {
     gni_output output;
     gn_status status = gni_output_open(&output, path, error);
+    output.overwrites = path == sweep->options.output;
     return status ? status : write_table(sweep, &output, error);
 }
 

@@ -97,7 +97,8 @@ gn_status gn_trace_open(gn_sim *sim, const char *path, const gn_trace_options *o
                         .sim = sim,
                         .time_unit = chosen.time_unit > 0 ? chosen.time_unit : 1e-3,
                         .time = NAN};
-    gn_status status = trace->state != NULL ? gni_output_open(&trace->output, path, error) : gni_fail_memory(error);
+    gn_status status =
+        trace->state != NULL ? gni_output_claim(&trace->output, path, GNI_FILE_TRACE, error) : gni_fail_memory(error);
     if (status != GN_OK) {
         destroy(trace);
         return status;
@@ -115,6 +116,7 @@ gn_status gn_trace_close(gn_trace *trace, gn_error *error)
         return GN_OK;
     if (trace->format->end != NULL)
         trace->format->end(trace);
+    trace->output.is_partial |= gn_sim_stop(trace->sim) == GN_STOP_FAILED;
     gni_output_write(&trace->output, trace->text.items, trace->text.count);
     gn_status status = trace->text.failed ? gni_fail_memory(error) : gni_output_commit(&trace->output, error);
     destroy(trace);

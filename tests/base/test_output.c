@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define GRAPH "digraph synchronisation {\n"
+
 static gn_status save(const char *path, const char *content, gn_error *error)
 {
     enter_scratch_folder();
@@ -21,15 +23,15 @@ static gn_status save(const char *path, const char *content, gn_error *error)
 
 static void the_old_file_stands_until_the_commit(void)
 {
-    write_scratch_file("a.txt", "old");
+    write_scratch_file("a.txt", GRAPH "old");
     REQUIRE(chmod("a.txt", 0660) == 0);
     gni_output output;
     REQUIRE(gni_output_open(&output, "a.txt", NULL) == GN_OK);
-    fputs("new", output.file);
+    fputs(GRAPH "new", output.file);
     fflush(output.file);
-    EXPECT_TEXT(read_whole_file("a.txt"), "old");
+    EXPECT_TEXT(read_whole_file("a.txt"), GRAPH "old");
     EXPECT_EQUAL(gni_output_commit(&output, NULL), GN_OK);
-    EXPECT_TEXT(read_whole_file("a.txt"), "new");
+    EXPECT_TEXT(read_whole_file("a.txt"), GRAPH "new");
     struct stat status;
     REQUIRE(stat("a.txt", &status) == 0);
     EXPECT_EQUAL(status.st_mode & ACCESSPERMS, 0660);
@@ -47,10 +49,10 @@ static void a_discarded_file_leaves_nothing(void)
 static void links_are_followed_and_kept(void)
 {
     REQUIRE(mkdir("sub", 0700) == 0 && symlink("../real.txt", "sub/link") == 0 && symlink("loop", "loop") == 0);
-    EXPECT_EQUAL(save("sub/link", "first", NULL), GN_OK);
-    EXPECT_TEXT(read_whole_file("real.txt"), "first");
-    EXPECT_EQUAL(save("sub/link", "second", NULL), GN_OK);
-    EXPECT_TEXT(read_whole_file("real.txt"), "second");
+    EXPECT_EQUAL(save("sub/link", GRAPH "first", NULL), GN_OK);
+    EXPECT_TEXT(read_whole_file("real.txt"), GRAPH "first");
+    EXPECT_EQUAL(save("sub/link", GRAPH "second", NULL), GN_OK);
+    EXPECT_TEXT(read_whole_file("real.txt"), GRAPH "second");
     CU_ASSERT(gni_path_same("sub/link", "real.txt"));
     EXPECT_EQUAL(save("loop", "x", NULL), GN_ERR_FILE);
 }
@@ -80,6 +82,40 @@ static void a_write_that_does_not_fit_keeps_the_old_file(void)
     EXPECT_TEXT(error.message, "c.txt: cannot be written: File too large");
     EXPECT_TEXT(read_whole_file("c.txt"), "old");
     EXPECT_EQUAL(count_scratch_files("*.part"), 0);
+}
+
+static void a_file_of_another_kind_is_kept(void)
+{
+    write_scratch_file("mine.dot", "digraph mine {}");
+    gn_error error;
+    EXPECT_EQUAL(save("mine.dot", GRAPH, &error), GN_ERR_FILE);
+    EXPECT_CONTAINS(error.message, "mine.dot: exists, and is not a graph that gnet wrote");
+    gni_output output;
+    EXPECT_EQUAL(gni_output_claim(&output, "mine.dot", GNI_FILE_TRACE, NULL), GN_ERR_FILE);
+    EXPECT_TEXT(read_whole_file("mine.dot"), "digraph mine {}");
+    EXPECT_EQUAL(count_scratch_files("*.part"), 0);
+    EXPECT_EQUAL(save(write_scratch_file("empty.dot", ""), GRAPH, NULL), GN_OK);
+}
+
+static void a_name_has_one_writer_at_a_time(void)
+{
+    gni_output output;
+    REQUIRE(symlink("d.dot", "alias.dot") == 0 && gni_output_open(&output, "d.dot", NULL) == GN_OK);
+    gn_error error;
+    EXPECT_EQUAL(save("./alias.dot", GRAPH, &error), GN_ERR_FILE);
+    EXPECT_CONTAINS(error.message, "is being written by another command");
+    EXPECT_EQUAL(save("e.dot", GRAPH, NULL), GN_OK);
+    gni_output_discard(&output);
+    EXPECT_EQUAL(save("d.dot", GRAPH, NULL), GN_OK);
+}
+
+static void a_file_that_came_meanwhile_is_kept(void)
+{
+    gni_output output;
+    REQUIRE(gni_output_claim(&output, "f.dot", GNI_FILE_GRAPH, NULL) == GN_OK);
+    write_scratch_file("f.dot", "mine");
+    EXPECT_EQUAL(gni_output_commit(&output, NULL), GN_ERR_FILE);
+    EXPECT_TEXT(read_whole_file("f.dot"), "mine");
 }
 
 static void a_bad_path_is_named(void)
@@ -121,5 +157,7 @@ int main(void)
     return RUN_TESTS(TEST(the_old_file_stands_until_the_commit), TEST(a_discarded_file_leaves_nothing),
                      TEST(links_are_followed_and_kept), TEST(a_pipe_is_written_directly),
                      TEST(a_write_that_does_not_fit_keeps_the_old_file), TEST(a_bad_path_is_named),
-                     TEST(csv_fields_stay_text), TEST(json_strings_read_back));
+                     TEST(a_file_of_another_kind_is_kept), TEST(a_name_has_one_writer_at_a_time),
+                     TEST(a_file_that_came_meanwhile_is_kept), TEST(csv_fields_stay_text),
+                     TEST(json_strings_read_back));
 }

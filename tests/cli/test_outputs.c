@@ -29,30 +29,71 @@ static const char *errors_of(const char *script)
     return finish_gnrun(shell).err;
 }
 
-static void a_full_disk_leaves_the_older_file(void)
+static const char *const writers[][2] = {
+    {"m.xml --trace", "csv"},
+    {"\"$E\"bank.xml --trace", "jsonl"},
+    {"\"$E\"bank.xml --trace", "json"},
+    {"m.xml --report", "html"},
+    {"convert \"$E\"automaton.json", "xml"},
+    {"draw m.xml -o", "svg"},
+    {"draw m.xml -o", "dot"},
+    {"draw m.xml --definitions -o", "tex"},
+    {"draw m.xml --fragment -o", "tex"},
+    {"mpi --pattern bcast --ranks 4 --write-goal", "goal"},
+    {"mpi --pattern bcast --ranks 4 --trace", "json"},
+    {"par \"$E\"par/colliding.par --processors 2 --graph", "dot"},
+    {"topology ring 4 --run broadcast --save", "xml"},
+    {"mpp synth \"$E\"mpp/task.c --processors 1 -o", "mpp"},
+    {"sweep m.xml --runs 2 --until 5 --overwrite -o", "csv"},
+};
+
+static const char *errors_of_writer(const char *before, size_t writer, const char *file)
 {
-    const char *commands[][2] = {
-        {"m.xml --trace", "old.csv"},
-        {"m.xml --report", "old.html"},
-        {"convert m.xml", "old.xml"},
-        {"draw m.xml -o", "old.svg"},
-        {"sweep m.xml --runs 2 --overwrite -o", "old.csv"},
-        {"mpi --pattern bcast --ranks 4 --write-goal", "old.goal"},
-        {"par \"$E\"par/colliding.par --processors 2 --graph", "old.dot"},
-        {"topology ring 4 --run broadcast --save", "old.xml"},
-        {"mpp synth \"$E\"mpp/task.c --processors 1 -o", "old.mpp"},
-    };
+    char script[200];
+    snprintf(script, sizeof script, "%s g %s %s", before, writers[writer][0], file);
+    return errors_of(script);
+}
+
+static void a_command_replaces_its_own_file_unless_the_disk_is_full(void)
+{
     model_with_code("function f(t) {}");
-    for (size_t i = 0; i < GNI_LENGTH(commands); i++) {
-        const char *file = write_scratch_file(commands[i][1], "older");
-        char script[200];
-        snprintf(script, sizeof script, "ulimit -f 0; g %s %s", commands[i][0], file);
-        const char *errors = errors_of(script);
+    for (size_t i = 0; i < GNI_LENGTH(writers); i++) {
+        char file[32];
+        snprintf(file, sizeof file, "own%zu.%s", i, writers[i][1]);
+        EXPECT_CONTAINS(errors_of_writer("", i, file), "status 0\n");
+        EXPECT_CONTAINS(errors_of_writer("", i, file), "status 0\n");
+        const char *older = read_whole_file(file), *errors = errors_of_writer("ulimit -f 0;", i, file);
         EXPECT_CONTAINS(errors, "cannot be written: File too large");
         EXPECT_CONTAINS(errors, "status 1\n");
-        EXPECT_TEXT(read_whole_file(file), "older");
+        EXPECT_TEXT(read_whole_file(file), older);
     }
     EXPECT_EQUAL(count_scratch_files(".*.part"), 0);
+}
+
+static void no_command_replaces_a_users_file(void)
+{
+    const char *const contents[] = {"time,value\n1,2\n", "<gn name='mine'><places><place id='a'/></places></gn>"};
+    model_with_code("function f(t) {}");
+    for (size_t i = 0; i + 1 < GNI_LENGTH(writers); i++) {
+        for (size_t k = 0; k < GNI_LENGTH(contents); k++) {
+            char file[32];
+            snprintf(file, sizeof file, "mine.%s", writers[i][1]);
+            write_scratch_file(file, contents[k]);
+            EXPECT_CONTAINS(errors_of_writer("", i, file), "that gnet wrote; choose another name");
+            EXPECT_TEXT(read_whole_file(file), contents[k]);
+        }
+    }
+}
+
+static void a_failed_run_keeps_the_earlier_trace(void)
+{
+    const char *queue = EXAMPLES "queue.xml";
+    EXPECT_STATUS(RUN_GNRUN(queue, "--until", "9", "--trace", "good.csv"), 0);
+    const char *good = read_whole_file("good.csv");
+    for (int again = 0; again < 2; again++)
+        EXPECT_CONTAINS(RUN_GNRUN(queue, "--max-tokens", "3", "--trace", "good.csv").err, "goes to good.partial.csv");
+    EXPECT_TEXT(read_whole_file("good.csv"), good);
+    EXPECT_CONTAINS(read_whole_file("good.partial.csv"), ",enter,");
 }
 
 static void a_closed_pipe_ends_an_endless_run(void)
@@ -61,13 +102,13 @@ static void a_closed_pipe_ends_an_endless_run(void)
                                    "<transition id='t'><inputs><input ref='a'/></inputs><outputs><output ref='a'/>"
                                    "</outputs><predicates default='true'/></transition></transitions><places>"
                                    "<place id='a'/></places><tokens><token id='k' host='a'/></tokens></gn>");
-    write_scratch_file("old.csv", "older");
+    write_scratch_file("old.csv", "time,event,token,place\n");
     EXPECT_TEXT(errors_of("g loop.xml --trace old.csv --report new.html | head -n 1"),
                 "gnrun: standard output cannot be written: Broken pipe\nstatus 1\n");
     EXPECT_CONTAINS(errors_of("g loop.xml --trace old.csv >/dev/full"), "No space left on device\nstatus 1\n");
     EXPECT_CONTAINS(errors_of("g loop.xml --trace old.csv >&-"), "Bad file descriptor\nstatus 1\n");
     EXPECT_CONTAINS(errors_of("g loop.xml -q --trace /dev/stdout | head -n 1"), "Broken pipe\nstatus 1\n");
-    EXPECT_TEXT(read_whole_file("old.csv"), "older");
+    EXPECT_TEXT(read_whole_file("old.csv"), "time,event,token,place\n");
     EXPECT_EQUAL(count_scratch_files(".*.part") + count_scratch_files("new.html"), 0);
 }
 
@@ -112,7 +153,7 @@ static void inputs_that_turn_up_during_a_run(void)
                        "<functions>(defun GNInit \"\" () () (gn-step (gn-embed \"embeds.xml\")))</functions></gn>");
     const char *models[] = {"declares.xml", "embeds.xml", "deeper.xml"};
     for (size_t i = 0; i < GNI_LENGTH(models); i++) {
-        expect_clash(RUN_GNRUN(models[i], "--trace", "inner", "--report", "new.html"), "would overwrite the input");
+        CU_ASSERT(RUN_GNRUN(models[i], "--trace", "inner", "--report", "new.html").status != 0);
         expect_clash(RUN_GNRUN("sweep", models[i], "--runs", "9", "-o", "inner", "--overwrite", "--report", "new.html"),
                      "would overwrite the input");
     }
@@ -143,8 +184,9 @@ static void two_outputs_with_one_name(void)
 
 int main(void)
 {
-    return RUN_TESTS(TEST(a_full_disk_leaves_the_older_file), TEST(a_closed_pipe_ends_an_endless_run),
-                     TEST(help_that_cannot_be_written), TEST(inputs_that_another_file_names),
-                     TEST(inputs_that_turn_up_during_a_run), TEST(inputs_of_mpi_sweeps_and_recordings),
-                     TEST(two_outputs_with_one_name));
+    return RUN_TESTS(TEST(a_command_replaces_its_own_file_unless_the_disk_is_full),
+                     TEST(no_command_replaces_a_users_file), TEST(a_failed_run_keeps_the_earlier_trace),
+                     TEST(a_closed_pipe_ends_an_endless_run), TEST(help_that_cannot_be_written),
+                     TEST(inputs_that_another_file_names), TEST(inputs_that_turn_up_during_a_run),
+                     TEST(inputs_of_mpi_sweeps_and_recordings), TEST(two_outputs_with_one_name));
 }

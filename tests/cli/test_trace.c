@@ -122,7 +122,7 @@ static void a_failed_run_keeps_its_trace(void)
 static void a_trace_that_does_not_fit_ends_the_run(void)
 {
     const char *model = looping_model("", "ID");
-    write_scratch_file("old.csv", "precious");
+    write_scratch_file("old.csv", "time,event,token,place\n");
     struct rlimit usual;
     REQUIRE(getrlimit(RLIMIT_FSIZE, &usual) == 0);
     REQUIRE(setrlimit(RLIMIT_FSIZE, &(struct rlimit){100000, usual.rlim_max}) == 0);
@@ -131,7 +131,7 @@ static void a_trace_that_does_not_fit_ends_the_run(void)
     gnrun_result result = finish_gnrun(process);
     EXPECT_STATUS(result, 1);
     EXPECT_CONTAINS(result.err, "old.csv: cannot be written");
-    EXPECT_TEXT(read_whole_file("old.csv"), "precious");
+    EXPECT_TEXT(read_whole_file("old.csv"), "time,event,token,place\n");
     EXPECT_EQUAL(count_scratch_files("*.part"), 0);
 }
 
