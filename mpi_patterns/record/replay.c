@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "mpi_patterns/program/program.h"
 #include "mpi_patterns/record/recording.h"
+#include "mpi_patterns/schedule/schedule.h"
 
 #include <stdlib.h>
 
@@ -192,7 +193,10 @@ gn_status gnmpii_replay(const gnmpi_recording *recording, const char *algorithms
 gn_status gnmpi_recording_schedule(const gnmpi_recording *recording, const char *algorithms, gnmpi_schedule **out,
                                    gn_error *error)
 {
-    return gnmpii_replay(recording, algorithms, NULL, out, error);
+    gn_status status = gnmpii_replay(recording, algorithms, NULL, out, error);
+    if (status == GN_OK)
+        (*out)->recorded_time = recording->run.time;
+    return status;
 }
 
 gn_status gnmpii_read_recorded_schedule(const char *folder, const char *algorithms, gnmpi_schedule **out,
