@@ -82,7 +82,7 @@ static double measure_or(gn_sim *sim, const gni_function *function, gn_token *to
 /* These functions run inside whichever one started the hold. */
 static ifs_activity describe_hold(gn_sim *sim, gn_token *token)
 {
-    const gni_place *place = token->site->place;
+    const gni_place *place = token->place->model;
     gni_probe *probe = &sim->host.probe;
     const gni_probe outer = *probe;
     gni_probe_begin(sim);

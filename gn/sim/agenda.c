@@ -50,9 +50,9 @@ bool gni_agenda_add_page(gni_agenda *agenda, gni_bucket *bucket)
     if (bucket->first == NULL)
         bucket->first = page;
     else
-        ((gni_page *)((char *)(bucket->limit - GNI_PAGE_LENGTH) - offsetof(gni_page, lines)))->next = page;
-    bucket->end = page->lines;
-    bucket->limit = page->lines + GNI_PAGE_LENGTH;
+        ((gni_page *)((char *)(bucket->limit - GNI_PAGE_LENGTH) - offsetof(gni_page, entries)))->next = page;
+    bucket->end = page->entries;
+    bucket->limit = page->entries + GNI_PAGE_LENGTH;
     return true;
 }
 
@@ -62,41 +62,41 @@ static void spare_page(gni_agenda *agenda, gni_page *page)
     agenda->spare = page;
 }
 
-static const gni_appointment *end_of_page(const gni_bucket *bucket, const gni_page *page)
+static const gni_agenda_entry *end_of_page(const gni_bucket *bucket, const gni_page *page)
 {
-    return page->next != NULL ? page->lines + GNI_PAGE_LENGTH : bucket->end;
+    return page->next != NULL ? page->entries + GNI_PAGE_LENGTH : bucket->end;
 }
 
 static void shortlist_bucket(gni_agenda *agenda, const gni_bucket *bucket)
 {
     /* Backwards, so that items with equal ticks come off the list in the order in which they were added. */
-    for (const gni_appointment *line = bucket->end; line != bucket->first->lines; agenda->count--)
-        gni_agenda_shortlist(agenda, *--line);
+    for (const gni_agenda_entry *entry = bucket->end; entry != bucket->first->entries; agenda->count--)
+        gni_agenda_shortlist(agenda, *--entry);
 }
 
 /* Most items are tokens. */
-GNI_INLINE void prefetch_item(const gni_appointment *line)
+GNI_INLINE void prefetch_item(const gni_agenda_entry *entry)
 {
-    __builtin_prefetch((const void *)(line->item + offsetof(gn_token, state)));
+    __builtin_prefetch((const void *)(entry->item + offsetof(gn_token, state)));
 }
 
-static bool split_bucket(gni_agenda *agenda, gni_bucket *bucket, gni_appointment_handler *deliver, void *owner)
+static bool split_bucket(gni_agenda *agenda, gni_bucket *bucket, gni_agenda_handler *deliver, void *owner)
 {
     gni_tick present = agenda->present;
     bool any = false;
     for (gni_page *page = bucket->first;; page = bucket->first) {
-        const gni_appointment *end = end_of_page(bucket, page);
-        for (const gni_appointment *line = page->lines; line != end; line++) {
-            if (line->tick != present) {
-                gni_agenda_file(agenda, *line);
+        const gni_agenda_entry *end = end_of_page(bucket, page);
+        for (const gni_agenda_entry *entry = page->entries; entry != end; entry++) {
+            if (entry->tick != present) {
+                gni_agenda_file(agenda, *entry);
                 continue;
             }
-            if (end - line > LOOKAHEAD)
-                prefetch_item(&line[LOOKAHEAD]);
+            if (end - entry > LOOKAHEAD)
+                prefetch_item(&entry[LOOKAHEAD]);
             else if (page->next != NULL)
-                prefetch_item(&page->next->lines[LOOKAHEAD - (end - line)]);
+                prefetch_item(&page->next->entries[LOOKAHEAD - (end - entry)]);
             agenda->count--;
-            any |= deliver(owner, *line);
+            any |= deliver(owner, *entry);
         }
         if (page->next == NULL)
             return any;
@@ -105,7 +105,7 @@ static bool split_bucket(gni_agenda *agenda, gni_bucket *bucket, gni_appointment
     }
 }
 
-bool gni_agenda_open_bucket(gni_agenda *agenda, gni_appointment_handler *deliver, void *owner)
+bool gni_agenda_open_bucket(gni_agenda *agenda, gni_agenda_handler *deliver, void *owner)
 {
     gni_bucket *bucket = &agenda->buckets[__builtin_ctzll(agenda->occupied)];
     agenda->present = bucket->earliest;
@@ -113,33 +113,33 @@ bool gni_agenda_open_bucket(gni_agenda *agenda, gni_appointment_handler *deliver
     bucket->earliest = GNI_NEVER;
     bool any = false;
     ptrdiff_t room = agenda->shortlist + GNI_SHORTLIST - agenda->soonest;
-    if (bucket->first->next == NULL && bucket->end - bucket->first->lines <= room)
+    if (bucket->first->next == NULL && bucket->end - bucket->first->entries <= room)
         shortlist_bucket(agenda, bucket);
     else
         any = split_bucket(agenda, bucket, deliver, owner);
-    bucket->end = bucket->first->lines;
+    bucket->end = bucket->first->entries;
     agenda->earliest_filed =
         agenda->occupied != 0 ? agenda->buckets[__builtin_ctzll(agenda->occupied)].earliest : GNI_NEVER;
     return any;
 }
 
-static void keep_lines(gni_agenda *agenda, const gni_appointment *line, const gni_appointment *end,
-                       gni_appointment_handler *keep, void *owner)
+static void keep_entries(gni_agenda *agenda, const gni_agenda_entry *entry, const gni_agenda_entry *end,
+                         gni_agenda_handler *keep, void *owner)
 {
-    for (; line != end; line++)
-        if (keep(owner, *line))
-            gni_agenda_add(agenda, line->tick, line->item);
+    for (; entry != end; entry++)
+        if (keep(owner, *entry))
+            gni_agenda_add(agenda, entry->tick, entry->item);
 }
 
-void gni_agenda_filter(gni_agenda *agenda, gni_tick present, gni_appointment_handler *keep, void *owner)
+void gni_agenda_filter(gni_agenda *agenda, gni_tick present, gni_agenda_handler *keep, void *owner)
 {
     const gni_agenda old = *agenda;
     empty_buckets(agenda, present);
-    keep_lines(agenda, old.shortlist + 1, old.shortlist + 1 + (old.soonest - agenda->shortlist), keep, owner);
+    keep_entries(agenda, old.shortlist + 1, old.shortlist + 1 + (old.soonest - agenda->shortlist), keep, owner);
     for (const gni_bucket *bucket = old.buckets; bucket != old.buckets + GNI_BUCKETS; bucket++) {
         for (gni_page *page = bucket->first, *next; page != NULL; page = next) {
             next = page->next;
-            keep_lines(agenda, page->lines, end_of_page(bucket, page), keep, owner);
+            keep_entries(agenda, page->entries, end_of_page(bucket, page), keep, owner);
             spare_page(agenda, page);
         }
     }

@@ -259,13 +259,13 @@ gn_token *gni_token_declare(gn_sim *sim, const char *id, const gni_initial_char 
 
 gn_token *gn_sim_place_chars(gn_sim *sim, gn_index place, bool create)
 {
-    gni_site *site = gni_site_at(sim, place);
-    if (site == NULL)
+    gni_place_state *state = gni_place_state_at(sim, place);
+    if (state == NULL)
         return NULL;
-    const gn_place_spec *spec = &site->place->spec;
-    if (site->own_chars == NULL && (create || spec->char_count > 0))
-        site->own_chars = gni_token_declare(sim, spec->id, site->place->chars, spec->char_count);
-    return site->own_chars;
+    const gn_place_spec *spec = &state->model->spec;
+    if (state->own_chars == NULL && (create || spec->char_count > 0))
+        state->own_chars = gni_token_declare(sim, spec->id, state->model->chars, spec->char_count);
+    return state->own_chars;
 }
 
 static gn_value visible(gn_value stored)

@@ -99,10 +99,10 @@ double gni_fail_not_a_number(gn_sim *sim, gn_value value)
     return 0;
 }
 
-gni_site *gni_site_at(const gn_sim *sim, gn_index place)
+gni_place_state *gni_place_state_at(const gn_sim *sim, gn_index place)
 {
     if (GNI_LIKELY(place < sim->host.net->places.count))
-        return &sim->sites[place];
+        return &sim->places[place];
     gni_sim_fail((gn_sim *)sim, GN_ERR_ARGUMENT, "the net has no place number %u", place);
     return NULL;
 }

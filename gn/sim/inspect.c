@@ -1,34 +1,34 @@
 /* Questions about a run: where its tokens are. */
 #include "gn/sim/state.h"
 
-static const gni_site *read_site(const gn_sim *sim, gn_index place)
+static const gni_place_state *read_place(const gn_sim *sim, gn_index place)
 {
-    static const gni_site nowhere = {0};
-    const gni_site *site = gni_site_at(sim, place);
-    if (site == NULL)
+    static const gni_place_state nowhere = {0};
+    const gni_place_state *state = gni_place_state_at(sim, place);
+    if (state == NULL)
         return &nowhere;
-    gni_note_site_read(sim, site);
-    return site;
+    gni_note_place_read(sim, state);
+    return state;
 }
 
 size_t gn_sim_token_count(const gn_sim *sim, gn_index place)
 {
-    return read_site(sim, place)->count;
+    return read_place(sim, place)->count;
 }
 
 gn_token *gn_sim_first_token(const gn_sim *sim, gn_index place)
 {
-    return gni_site_first(read_site(sim, place));
+    return gni_place_first_token(read_place(sim, place));
 }
 
 gn_token *gn_token_next(const gn_token *token)
 {
-    return gni_token_inside(token) ? gni_site_token_after(token->site, &token->link) : NULL;
+    return gni_token_inside(token) ? gni_place_token_after(token->place, &token->link) : NULL;
 }
 
 const gn_token *gn_sim_left_token(const gn_sim *sim, size_t index)
 {
-    gni_note_census_read(sim);
+    gni_note_population_read(sim);
     size_t oldest = sim->left < GN_LEFT_KEPT ? 0 : sim->oldest_left;
     return index < GN_LEFT_KEPT ? sim->last_left[(oldest + index) % GN_LEFT_KEPT] : NULL;
 }
@@ -38,10 +38,10 @@ gn_index gn_token_place(const gn_sim *sim, const gn_token *token)
     if (token == sim->host.probe.subject)
         gni_note_flag(sim, GNI_READ_TOKEN);
     else if (gni_token_inside(token))
-        gni_note_site_read(sim, token->site);
+        gni_note_place_read(sim, token->place);
     else
-        gni_note_census_read(sim);
-    return gni_site_index(sim, token->site);
+        gni_note_population_read(sim);
+    return gni_place_index(sim, token->place);
 }
 
 gn_index gni_token_host(const gn_sim *sim, const gn_token *token)
@@ -52,13 +52,13 @@ gn_index gni_token_host(const gn_sim *sim, const gn_token *token)
 
 bool gni_sim_presence(gn_sim *sim, gn_index place, gni_presence presence)
 {
-    const gni_site *site = read_site(sim, place);
-    bool departed = site->last_departure == sim->step && sim->step > 0;
-    bool stayed = site->count > 0 && gni_site_first(site)->arrival <= sim->arrivals_before_step;
+    const gni_place_state *state = read_place(sim, place);
+    bool departed = state->last_departure == sim->step && sim->step > 0;
+    bool stayed = state->count > 0 && gni_place_first_token(state)->arrival <= sim->arrivals_before_step;
     /* The next step may answer otherwise with no further change to the place. */
-    if (departed || (site->count > 0 && !stayed))
+    if (departed || (state->count > 0 && !stayed))
         gni_note_flag(sim, GNI_READ_UNKNOWN);
-    return stayed || (presence != GNI_IS_THERE && departed) || (presence == GNI_EXISTS && site->count > 0);
+    return stayed || (presence != GNI_IS_THERE && departed) || (presence == GNI_EXISTS && state->count > 0);
 }
 
 const char *gn_event_name(gn_event_kind kind)

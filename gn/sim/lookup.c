@@ -21,17 +21,18 @@ typedef struct gni_id_index {
 } gni_id_index;
 
 /** The first token that came after `arrival`, or NULL. */
-static gn_token *first_newcomer(const gni_site *site, uint64_t arrival, size_t *count)
+static gn_token *first_newcomer(const gni_place_state *place, uint64_t arrival, size_t *count)
 {
-    const gni_link *link = &site->tokens;
-    for (*count = 0; link->previous != &site->tokens && ((const gn_token *)link->previous)->arrival > arrival; ++*count)
+    const gni_link *link = &place->tokens;
+    for (*count = 0; link->previous != &place->tokens && ((const gn_token *)link->previous)->arrival > arrival;
+         ++*count)
         link = link->previous;
     return *count > 0 ? (gn_token *)link : NULL;
 }
 
-static void list_site(gni_array *list, const gni_site *site)
+static void list_place(gni_array *list, const gni_place_state *place)
 {
-    for (const gn_token *token = gni_site_first(site); token != NULL; token = gn_token_next(token))
+    for (const gn_token *token = gni_place_first_token(place); token != NULL; token = gn_token_next(token))
         list->items[list->count++] = gni_pointer(GNI_TAG_TOKEN, token);
 }
 
@@ -53,56 +54,56 @@ static int compare_ages(const void *a, const void *b, void *sim)
 }
 
 /* Departures cannot disturb the order, so only the tokens that have arrived since the last look are compared. */
-static bool stands_in_order(const gn_sim *sim, gni_site *site)
+static bool stands_in_order(const gn_sim *sim, gni_place_state *place)
 {
-    for (const gni_link *link = site->tokens.previous; link->previous != &site->tokens; link = link->previous) {
+    for (const gni_link *link = place->tokens.previous; link->previous != &place->tokens; link = link->previous) {
         const gn_token *token = (const gn_token *)link;
-        if (token->arrival <= site->ordered_until)
+        if (token->arrival <= place->ordered_until)
             break;
         if (is_older(sim, token, (const gn_token *)link->previous))
             return false;
     }
-    site->ordered_until = sim->arrivals;
+    place->ordered_until = sim->arrivals;
     return true;
 }
 
-static bool is_still_there(const gni_entry *entry, const void *site)
+static bool is_still_there(const gni_entry *entry, const void *place)
 {
-    (void)site;
+    (void)place;
     return gni_token_inside(entry->token) && entry->token->arrival == entry->arrival;
 }
 
-/** The site must have a token. */
-static gn_token *at_end_of_ages(gn_sim *sim, gni_site *site, size_t end)
+/** The place must have a token. */
+static gn_token *at_end_of_ages(gn_sim *sim, gni_place_state *place, size_t end)
 {
-    if (site->ages == NULL && (site->ages = calloc(ENDS, sizeof *site->ages)) == NULL)
+    if (place->ages == NULL && (place->ages = calloc(ENDS, sizeof *place->ages)) == NULL)
         return NULL;
-    gni_age_index *index = &site->ages[end];
+    gni_age_index *index = &place->ages[end];
     size_t count;
-    gn_token *token = first_newcomer(site, index->known_until, &count);
-    gni_queue_recount(&index->queue, site->count - count);
+    gn_token *token = first_newcomer(place, index->known_until, &count);
+    gni_queue_recount(&index->queue, place->count - count);
     for (; token != NULL; token = gn_token_next(token)) {
         double birth = (double)(sim->pool.serial - age_of(sim, token));
         gni_entry entry = {end == OLDEST ? -birth : birth, token->arrival, .token = token};
-        if (!gni_queue_push(&index->queue, entry, is_still_there, site))
+        if (!gni_queue_push(&index->queue, entry, is_still_there, place))
             return NULL;
         index->known_until = token->arrival;
     }
-    return gni_queue_first(&index->queue, is_still_there, site)->token;
+    return gni_queue_first(&index->queue, is_still_there, place)->token;
 }
 
 gn_token *gni_sim_peek_token(gn_sim *sim, gn_index place, double position)
 {
-    gni_site *site = &sim->sites[place];
-    if (!(position >= 0 && position < site->count) || position != (uint32_t)position)
+    gni_place_state *state = &sim->places[place];
+    if (!(position >= 0 && position < state->count) || position != (uint32_t)position)
         return NULL;
-    uint32_t before = (uint32_t)position, after = site->count - 1 - before;
-    gni_note_site_read(sim, site);
-    if ((before == 0 || after == 0) && site->count > 1)
-        return at_end_of_ages(sim, site, before == 0 ? OLDEST : YOUNGEST);
-    if ((before > PEEK_DEPTH && after > PEEK_DEPTH) || !stands_in_order(sim, site))
+    uint32_t before = (uint32_t)position, after = state->count - 1 - before;
+    gni_note_place_read(sim, state);
+    if ((before == 0 || after == 0) && state->count > 1)
+        return at_end_of_ages(sim, state, before == 0 ? OLDEST : YOUNGEST);
+    if ((before > PEEK_DEPTH && after > PEEK_DEPTH) || !stands_in_order(sim, state))
         return NULL;
-    gni_link *link = &site->tokens;
+    gni_link *link = &state->tokens;
     for (uint32_t i = 0; i <= before && i <= after; i++)
         link = before <= after ? link->next : link->previous;
     return (gn_token *)link;
@@ -111,21 +112,21 @@ gn_token *gni_sim_peek_token(gn_sim *sim, gn_index place, double position)
 gn_value gni_sim_list_tokens(gn_sim *sim, gn_index place)
 {
     const gn_net *net = sim->host.net;
-    const gni_site *site = place != GN_NO_INDEX ? &sim->sites[place] : NULL;
+    const gni_place_state *state = place != GN_NO_INDEX ? &sim->places[place] : NULL;
     gni_array *list =
-        gni_array_create(&sim->host.heap, site != NULL ? site->count : sim->population + net->sources.count);
+        gni_array_create(&sim->host.heap, state != NULL ? state->count : sim->population + net->sources.count);
     if (list == NULL)
         return GNI_UNDEFINED;
-    if (site != NULL) {
-        gni_note_site_read(sim, site);
-        list_site(list, site);
+    if (state != NULL) {
+        gni_note_place_read(sim, state);
+        list_place(list, state);
     } else {
-        gni_note_census_read(sim);
+        gni_note_population_read(sim);
         for (size_t i = 0; i < net->places.count; i++)
-            list_site(list, &sim->sites[i]);
+            list_place(list, &sim->places[i]);
         for (size_t i = 0; i < net->sources.count; i++)
-            if (!gni_token_inside(sim->inlets[i].token))
-                list->items[list->count++] = gni_pointer(GNI_TAG_TOKEN, sim->inlets[i].token);
+            if (!gni_token_inside(sim->sources[i].token))
+                list->items[list->count++] = gni_pointer(GNI_TAG_TOKEN, sim->sources[i].token);
     }
     for (size_t i = 0; i < list->count; i++)
         gni_value_escapes(list->items[i]);
@@ -146,9 +147,9 @@ static void learn_ids(gn_sim *sim, gni_id_index *index)
 {
     if (index->tokens.count > 2 * sim->population + SPARE_IDS)
         forget_ids(index);
-    for (const gni_site *site = sim->sites; site != sim->sites + sim->host.net->places.count; site++) {
+    for (const gni_place_state *place = sim->places; place != sim->places + sim->host.net->places.count; place++) {
         size_t count;
-        for (gn_token *token = first_newcomer(site, index->known_until, &count); token != NULL && !gni_sim_failed(sim);
+        for (gn_token *token = first_newcomer(place, index->known_until, &count); token != NULL && !gni_sim_failed(sim);
              token = gn_token_next(token)) {
             const char *id = gni_arena_string(&index->ids, gn_token_id(sim, token));
             if (id == NULL || !GNI_PUSH(index->tokens, token) ||
@@ -168,7 +169,7 @@ static gn_token *recall(gn_sim *sim, const gni_id_index *index, const char *id)
 
 gn_token *gni_sim_find_token(gn_sim *sim, const char *id)
 {
-    gni_note_census_read(sim);
+    gni_note_population_read(sim);
     if (sim->ids == NULL && (sim->ids = calloc(1, sizeof *sim->ids)) == NULL) {
         gni_sim_out_of_memory(sim);
         return NULL;
@@ -185,9 +186,9 @@ void gni_lookups_release(gn_sim *sim)
     if (sim->ids != NULL)
         forget_ids(sim->ids);
     free(sim->ids);
-    for (size_t i = 0; sim->sites != NULL && i < sim->host.net->places.count; i++) {
-        for (size_t end = 0; sim->sites[i].ages != NULL && end < ENDS; end++)
-            gni_queue_release(&sim->sites[i].ages[end].queue);
-        free(sim->sites[i].ages);
+    for (size_t i = 0; sim->places != NULL && i < sim->host.net->places.count; i++) {
+        for (size_t end = 0; sim->places[i].ages != NULL && end < ENDS; end++)
+            gni_queue_release(&sim->places[i].ages[end].queue);
+        free(sim->places[i].ages);
     }
 }

@@ -1,4 +1,4 @@
-/* Merging. A site with a merge key indexes its tokens by key, so an arrival does not depend on how many there are. */
+/* Merging. A place with a merge key indexes its tokens by key, so an arrival does not depend on how many there are. */
 #include "gn/sim/motion.h"
 
 #include <stdlib.h>
@@ -11,11 +11,11 @@ typedef struct gni_merge_index {
 
 enum { FEWEST_CHAINS = 8 };
 
-bool gni_merge_index_create(gni_site *site)
+bool gni_merge_index_create(gni_place_state *place)
 {
-    site->concerns |= GNI_SITE_KEYED;
-    site->keys = calloc(1, sizeof *site->keys);
-    return site->keys != NULL;
+    place->flags |= GNI_PLACE_KEYED;
+    place->keys = calloc(1, sizeof *place->keys);
+    return place->keys != NULL;
 }
 
 void gni_merge_index_destroy(gni_merge_index *index)
@@ -38,7 +38,7 @@ static void link_into(gn_token **chain, gn_token *token, gn_value key)
 void gni_merge_index_add(gn_sim *sim, gn_token *token)
 {
     if (gni_token_extra_of(sim, token) != NULL)
-        link_into(&token->site->keys->unkeyed, token, GNI_NULL);
+        link_into(&token->place->keys->unkeyed, token, GNI_NULL);
 }
 
 void gni_merge_index_remove(gn_token *token)
@@ -86,13 +86,13 @@ static bool make_chains(gni_merge_index *index, size_t tokens)
 }
 
 /** Adds what the key read to the probe. `*is_own` says whether that was only the token itself. */
-static gn_value take_key(gn_sim *sim, const gni_site *site, gn_token *token, bool *is_own)
+static gn_value take_key(gn_sim *sim, const gni_place_state *place, gn_token *token, bool *is_own)
 {
     gni_probe *probe = &sim->host.probe;
     unsigned flags = probe->flags;
     size_t reads = probe->reads.count;
     probe->flags = 0;
-    gn_value key = gni_invoke(sim, site->place->merge_key, GNI_ROLE_MEASURE, token, NULL);
+    gn_value key = gni_invoke(sim, place->model->merge_key, GNI_ROLE_MEASURE, token, NULL);
     gni_forbid_effects(sim);
     if (gni_tag_of(key) > GNI_TAG_STRING)
         gni_sim_fail(sim, GN_ERR_RUN, "a merge key must be a number or text, not %s", gni_describe(key));
@@ -101,18 +101,18 @@ static gn_value take_key(gn_sim *sim, const gni_site *site, gn_token *token, boo
     return key;
 }
 
-static void index_residents(gn_sim *sim, gni_site *site, const gn_token *newcomer)
+static void index_new_tokens(gn_sim *sim, gni_place_state *place, const gn_token *newcomer)
 {
-    for (gn_token *token = site->keys->unkeyed, *next; token != NULL && !gni_sim_failed(sim); token = next) {
+    for (gn_token *token = place->keys->unkeyed, *next; token != NULL && !gni_sim_failed(sim); token = next) {
         next = token->extra->next_keyed;
         if (token == newcomer)
             continue;
         bool is_own;
-        token->extra->key = take_key(sim, site, token, &is_own);
+        token->extra->key = take_key(sim, place, token, &is_own);
         token->flags |= GNI_TOKEN_WATCHED;
         if (is_own) {
             gni_merge_index_remove(token);
-            link_into(chain_for(site->keys, token->extra->key), token, token->extra->key);
+            link_into(chain_for(place->keys, token->extra->key), token, token->extra->key);
         }
     }
 }
@@ -126,31 +126,31 @@ static gn_token *earliest_match(gn_token *chain, gn_value key, const gn_token *n
     return earliest;
 }
 
-static gn_token *partner_by_key(gn_sim *sim, gni_site *site, gn_token *token)
+static gn_token *partner_by_key(gn_sim *sim, gni_place_state *place, gn_token *token)
 {
-    if (!make_chains(site->keys, site->count)) {
+    if (!make_chains(place->keys, place->count)) {
         gni_sim_out_of_memory(sim);
         return NULL;
     }
-    gni_note_site_read(sim, site);
+    gni_note_place_read(sim, place);
     gni_note_flag(sim, GNI_READ_TOKEN);
-    index_residents(sim, site, token);
+    index_new_tokens(sim, place, token);
     bool is_own;
-    gn_value key = take_key(sim, site, token, &is_own);
+    gn_value key = take_key(sim, place, token, &is_own);
     if (gni_sim_failed(sim))
         return NULL;
-    return earliest_match(*chain_for(site->keys, key), key, token,
-                          earliest_match(site->keys->unkeyed, key, token, NULL));
+    return earliest_match(*chain_for(place->keys, key), key, token,
+                          earliest_match(place->keys->unkeyed, key, token, NULL));
 }
 
-gn_token *gni_merge_partner(gn_sim *sim, gni_site *site, gn_token *token)
+gn_token *gni_merge_partner(gn_sim *sim, gni_place_state *place, gn_token *token)
 {
-    if (site->keys == NULL || site->count == 0)
-        return gni_site_first(site);
+    if (place->keys == NULL || place->count == 0)
+        return gni_place_first_token(place);
     if (sim->host.probe.recording)
-        return partner_by_key(sim, site, token);
+        return partner_by_key(sim, place, token);
     gni_probe_begin(sim);
-    gn_token *partner = partner_by_key(sim, site, token);
+    gn_token *partner = partner_by_key(sim, place, token);
     gni_probe_end(sim, 0);
     return partner;
 }
@@ -166,26 +166,26 @@ static void count_as_arrived(gn_sim *sim, gn_token *absorber)
         gni_sim_out_of_memory(sim);
 }
 
-void gni_merge(gn_sim *sim, gn_token *absorber, gn_token *newcomer, const gni_site *from)
+void gni_merge(gn_sim *sim, gn_token *absorber, gn_token *newcomer, const gni_place_state *from)
 {
-    gni_site *site = absorber->site;
+    gni_place_state *place = absorber->place;
     uint64_t arrival = absorber->arrival;
-    site->entered++;
-    site->absorbed++;
-    sim->stirred = true;
+    place->entered++;
+    place->absorbed++;
+    sim->had_event = true;
     sim->population--;
-    gni_census_changed(sim);
-    newcomer->site = site;
+    gni_population_changed(sim);
+    newcomer->place = place;
     newcomer->state = GNI_TOKEN_GONE;
     gni_token_retire(sim, newcomer);
     count_as_arrived(sim, absorber);
-    gni_report_event(sim, GN_EVENT_MERGE, newcomer, absorber, site, from, false);
+    gni_report_event(sim, GN_EVENT_MERGE, newcomer, absorber, place, from, false);
 
-    if (site->place->merge_rule != NULL)
-        gni_invoke(sim, site->place->merge_rule, GNI_ROLE_MERGE, absorber, newcomer);
+    if (place->model->merge_rule != NULL)
+        gni_invoke(sim, place->model->merge_rule, GNI_ROLE_MERGE, absorber, newcomer);
     else
         gni_chars_absorb(sim, absorber, newcomer);
     if (gni_token_inside(absorber) && absorber->arrival == arrival && !gni_sim_failed(sim))
-        gni_token_settle(sim, absorber, site, site->characteristic, false);
-    gni_report_event(sim, GN_EVENT_MERGE, newcomer, absorber, site, from, true);
+        gni_token_finish_arrival(sim, absorber, place, place->characteristic, false);
+    gni_report_event(sim, GN_EVENT_MERGE, newcomer, absorber, place, from, true);
 }

@@ -1,10 +1,10 @@
-/* The rarer turns in a token's way: observers, waiters, holds and leaving out of turn. */
+/* The less common parts of moving a token: observers, waking, changed holds, and removal. */
 #include "gn/sim/motion.h"
 
 void gni_report_event(gn_sim *sim, gn_event_kind kind, const gn_token *token, const gn_token *holder,
-                      const gni_site *site, const gni_site *from, bool settled)
+                      const gni_place_state *place, const gni_place_state *from, bool settled)
 {
-    gn_event event = {kind, sim->host.now, token, gni_site_index(sim, site), gni_site_index(sim, from), holder};
+    gn_event event = {kind, sim->host.now, token, gni_place_index(sim, place), gni_place_index(sim, from), holder};
     /* What an observer reads or fails at is not the doing of the function that caused the event. */
     gni_probe *probe = &sim->host.probe;
     const gni_function *function = probe->function;
@@ -18,38 +18,38 @@ void gni_report_event(gn_sim *sim, gn_event_kind kind, const gn_token *token, co
     probe->function = function;
 }
 
-static void wake_site_readers(gn_sim *sim, gni_site *site)
+static void wake_place_readers(gn_sim *sim, gni_place_state *place)
 {
-    if (site->concerns & GNI_SITE_WATCHED) {
-        site->concerns &= ~GNI_SITE_WATCHED;
-        gni_wake_readers(sim, site);
+    if (place->flags & GNI_PLACE_WATCHED) {
+        place->flags &= ~GNI_PLACE_WATCHED;
+        gni_wake_readers(sim, place);
     }
 }
 
-void gni_site_gained(gn_sim *sim, gn_token *token)
+void gni_place_gained_token(gn_sim *sim, gn_token *token)
 {
-    if (token->site->keys != NULL)
+    if (token->place->keys != NULL)
         gni_merge_index_add(sim, token);
-    wake_site_readers(sim, token->site);
+    wake_place_readers(sim, token->place);
 }
 
-void gni_site_lost(gn_sim *sim, gn_token *token)
+void gni_place_lost_token(gn_sim *sim, gn_token *token)
 {
-    gni_site *site = token->site;
-    if (site->keys != NULL)
+    gni_place_state *place = token->place;
+    if (place->keys != NULL)
         gni_merge_index_remove(token);
-    if (site->throng != NULL)
-        gni_throng_call_first(sim, site);
-    if (site->concerns & GNI_SITE_DOORWAY)
-        gni_doorway_lost(sim, token);
-    wake_site_readers(sim, site);
-    gni_site_call_waiters(sim, site);
+    if (place->wait_queues != NULL)
+        gni_wait_queues_wake_first(sim, place);
+    if (place->flags & GNI_PLACE_ENTERS_SUBNET)
+        gni_subnet_guest_left(sim, token);
+    wake_place_readers(sim, place);
+    gni_place_wake_waiters(sim, place);
 }
 
-void gni_fail_overfull(gn_sim *sim, const gni_site *site, const gn_token *token)
+void gni_fail_overfull(gn_sim *sim, const gni_place_state *place, const gn_token *token)
 {
-    gni_sim_fail_at(sim, GN_ERR_RUN, site->place->spec.origin, token,
-                    "a function filled place '%s' after a token had been cleared to enter it", site->place->spec.id);
+    gni_sim_fail_at(sim, GN_ERR_RUN, place->model->spec.origin, token,
+                    "a function filled place '%s' after a token had been cleared to enter it", place->model->spec.id);
 }
 
 void gni_fail_overpopulated(gn_sim *sim, gn_origin origin)
@@ -63,8 +63,8 @@ void gni_token_withdraw(gn_sim *sim, gn_token *token)
 {
     if (token->state >= GNI_TOKEN_QUEUED) {
         gni_token_unqueue(sim, token);
-        gni_site_uncount_ready(sim, token->site);
-    } else if (GNI_UNLIKELY(token->site->has_activity)) {
+        gni_place_uncount_ready(sim, token->place);
+    } else if (GNI_UNLIKELY(token->place->has_activity)) {
         gni_activity_end(sim, token);
     }
     token->state = GNI_TOKEN_FRESH;
@@ -73,13 +73,13 @@ void gni_token_withdraw(gn_sim *sim, gn_token *token)
 
 static void release(gn_sim *sim, gn_token *token)
 {
-    sim->stirred = true;
+    sim->had_event = true;
     gni_token_withdraw(sim, token);
     bool arrived_in_step = token->arrival > sim->arrivals_before_step || (token->flags & GNI_TOKEN_ABSORBER);
-    if (arrived_in_step || token->site->is_exit) {
+    if (arrived_in_step || token->place->is_exit) {
         gni_token_list_fresh(sim, token);
     } else {
-        gni_site_count_ready(sim, token->site);
+        gni_place_count_ready(sim, token->place);
         gni_token_requeue(sim, token);
     }
 }
@@ -92,7 +92,7 @@ void gni_token_change_hold(gn_sim *sim, gn_token *token, gni_tick end, double ti
     if (end > sim->tick) {
         gni_token_withdraw(sim, token);
         gni_token_start_hold(sim, token, end);
-        if (GNI_UNLIKELY(token->site->has_activity))
+        if (GNI_UNLIKELY(token->place->has_activity))
             gni_activity_begin(sim, token, time);
     } else if (held) {
         release(sim, token);
@@ -102,7 +102,7 @@ void gni_token_change_hold(gn_sim *sim, gn_token *token, gni_tick end, double ti
 void gni_token_expel(gn_sim *sim, gn_token *token)
 {
     gni_token_withdraw(sim, token);
-    gni_site_will_lose_out_of_turn(sim, token->site);
+    gni_place_will_lose_out_of_turn(sim, token->place);
     gn_token *displaced = gni_token_leave(sim, token);
     if (displaced != NULL)
         gni_token_retire(sim, displaced);

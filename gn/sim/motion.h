@@ -14,11 +14,11 @@ GNI_INLINE gn_token *gni_token_alloc(gn_sim *sim)
     gn_token *token = pool->free;
     pool->free = token->next_unused;
     gni_token_prefetch(pool->free);
-    token->site = NULL;
+    token->place = NULL;
     token->state = GNI_TOKEN_OUTSIDE;
     token->flags = 0;
     token->serial = (uint32_t)pool->serial++;
-    token->stem = NULL;
+    token->prefix = NULL;
     token->extra = NULL;
     return token;
 }
@@ -68,28 +68,28 @@ GNI_INLINE void gni_recycle_retired(gn_sim *sim)
     sim->pool.retired = NULL;
 }
 
-GNI_INLINE void gni_emit(gn_sim *sim, gn_event_kind kind, const gn_token *token, const gni_site *site,
-                         const gni_site *from, bool settled)
+GNI_INLINE void gni_emit(gn_sim *sim, gn_event_kind kind, const gn_token *token, const gni_place_state *place,
+                         const gni_place_state *from, bool settled)
 {
     if (GNI_UNLIKELY(sim->observers.count > 0))
-        gni_report_event(sim, kind, token, token, site, from, settled);
+        gni_report_event(sim, kind, token, token, place, from, settled);
 }
 
-GNI_INLINE void gni_site_due(gn_sim *sim, gni_site *site)
+GNI_INLINE void gni_place_make_due(gn_sim *sim, gni_place_state *place)
 {
-    site->is_idle = false;
-    gni_worklist_add(&sim->due_sites, site->rank);
+    place->is_idle = false;
+    gni_worklist_add(&sim->due_places, place->rank);
 }
 
-/** Whether an arc from `site` could put a token into `target`, as far as room goes. */
-GNI_INLINE bool gni_site_accepts(const gni_site *target, const gni_site *site)
+/** Whether an arc from `place` could put a token into `target`, as far as room goes. */
+GNI_INLINE bool gni_place_accepts(const gni_place_state *target, const gni_place_state *place)
 {
-    return target->count < target->capacity || (target->merges && target->count > (uint32_t)(target == site));
+    return target->count < target->capacity || (target->merges && target->count > (uint32_t)(target == place));
 }
 
-GNI_INLINE bool gni_entry_is_queued(const gni_entry *entry, const void *site)
+GNI_INLINE bool gni_entry_is_queued(const gni_entry *entry, const void *place)
 {
-    (void)site;
+    (void)place;
     const gn_token *token = entry->token;
     return token->state == GNI_TOKEN_QUEUED && token->arrival == entry->arrival &&
            gni_same(gni_number(token->priority), gni_number(entry->priority));
@@ -102,26 +102,26 @@ GNI_INLINE gni_entry gni_entry_of(gn_token *token)
 
 GNI_INLINE void gni_token_enqueue(gn_sim *sim, gn_token *token)
 {
-    gni_site *site = token->site;
+    gni_place_state *place = token->place;
     token->state = GNI_TOKEN_QUEUED;
-    if (GNI_UNLIKELY(!gni_queue_push(&site->queue, gni_entry_of(token), gni_entry_is_queued, site))) {
+    if (GNI_UNLIKELY(!gni_queue_push(&place->queue, gni_entry_of(token), gni_entry_is_queued, place))) {
         token->state = GNI_TOKEN_TRIED;
         gni_sim_out_of_memory(sim);
     }
-    if (site->is_idle)
-        gni_site_due(sim, site);
+    if (place->is_idle)
+        gni_place_make_due(sim, place);
 }
 
-GNI_INLINE void gni_site_count_ready(gn_sim *sim, gni_site *site)
+GNI_INLINE void gni_place_count_ready(gn_sim *sim, gni_place_state *place)
 {
-    if (GNI_UNLIKELY(site->in_type) && site->ready++ == 0)
-        gni_gate_input_changed(sim, site);
+    if (GNI_UNLIKELY(place->in_type) && place->ready++ == 0)
+        gni_transition_input_changed(sim, place);
 }
 
-GNI_INLINE void gni_site_uncount_ready(gn_sim *sim, gni_site *site)
+GNI_INLINE void gni_place_uncount_ready(gn_sim *sim, gni_place_state *place)
 {
-    if (GNI_UNLIKELY(site->in_type) && --site->ready == 0)
-        gni_gate_input_changed(sim, site);
+    if (GNI_UNLIKELY(place->in_type) && --place->ready == 0)
+        gni_transition_input_changed(sim, place);
 }
 
 /** Has the token made ready when the next step begins, if it is still fresh then. */
@@ -152,67 +152,67 @@ GNI_INLINE void gni_token_start_hold(gn_sim *sim, gn_token *token, gni_tick end)
 /** Replaces a token's hold with one that ends at `end`, the tick of `time`, if that is still to come. */
 GNI_INLINE void gni_token_hold_to(gn_sim *sim, gn_token *token, gni_tick end, double time)
 {
-    if (GNI_LIKELY(token->state == GNI_TOKEN_FRESH && end > sim->tick && !token->site->has_activity))
+    if (GNI_LIKELY(token->state == GNI_TOKEN_FRESH && end > sim->tick && !token->place->has_activity))
         gni_token_start_hold(sim, token, end);
     else
         gni_token_change_hold(sim, token, end, time);
 }
 
-GNI_INLINE void gni_token_lodge(gn_sim *sim, gn_token *token, gni_site *site)
+GNI_INLINE void gni_token_add_to_place(gn_sim *sim, gn_token *token, gni_place_state *place)
 {
-    token->site = site;
+    token->place = place;
     token->state = GNI_TOKEN_FRESH;
     token->arrival = ++sim->arrivals;
     token->arrived_at = sim->host.now;
     token->due = GNI_NEVER;
-    token->link = (gni_link){&site->tokens, site->tokens.previous};
-    site->tokens.previous->next = &token->link;
-    site->tokens.previous = &token->link;
-    site->count++;
-    site->entered++;
-    sim->stirred = true;
-    if (GNI_UNLIKELY(site->concerns > GNI_SITE_AWAITED))
-        gni_site_gained(sim, token);
+    token->link = (gni_link){&place->tokens, place->tokens.previous};
+    place->tokens.previous->next = &token->link;
+    place->tokens.previous = &token->link;
+    place->count++;
+    place->entered++;
+    sim->had_event = true;
+    if (GNI_UNLIKELY(place->flags > GNI_PLACE_AWAITED))
+        gni_place_gained_token(sim, token);
 }
 
-GNI_INLINE void gni_site_call_waiters(gn_sim *sim, gni_site *site)
+GNI_INLINE void gni_place_wake_waiters(gn_sim *sim, gni_place_state *place)
 {
-    for (gni_wait *wait = site->waiters; wait != NULL; wait = wait->next) {
-        gni_site_due(sim, wait->site);
-        wait->site = NULL;
+    for (gni_wait *wait = place->waiters; wait != NULL; wait = wait->next) {
+        gni_place_make_due(sim, wait->place);
+        wait->place = NULL;
     }
-    site->waiters = NULL;
-    site->concerns &= ~GNI_SITE_AWAITED;
-    if (GNI_UNLIKELY(site->entrants != NULL))
-        gni_site_call_entrants(sim, site);
+    place->waiters = NULL;
+    place->flags &= ~GNI_PLACE_AWAITED;
+    if (GNI_UNLIKELY(place->waiting_sources != NULL))
+        gni_place_wake_sources(sim, place);
 }
 
-GNI_INLINE void gni_token_vacate(gn_sim *sim, gn_token *token, gni_site *site)
+GNI_INLINE void gni_token_remove_from_place(gn_sim *sim, gn_token *token, gni_place_state *place)
 {
     gni_link link = token->link;
     link.previous->next = link.next;
     link.next->previous = link.previous;
-    site->count--;
-    site->stay_sum += sim->host.now - token->arrived_at;
-    site->last_departure = sim->step;
+    place->count--;
+    place->stay_sum += sim->host.now - token->arrived_at;
+    place->last_departure = sim->step;
     token->state = GNI_TOKEN_OUTSIDE;
-    if (site->concerns == GNI_SITE_AWAITED)
-        gni_site_call_waiters(sim, site);
-    else if (GNI_UNLIKELY(site->concerns != 0))
-        gni_site_lost(sim, token);
+    if (place->flags == GNI_PLACE_AWAITED)
+        gni_place_wake_waiters(sim, place);
+    else if (GNI_UNLIKELY(place->flags != 0))
+        gni_place_lost_token(sim, token);
 }
 
-/** Room that is made out of turn may come at any point of a step. */
-GNI_INLINE void gni_site_will_lose_out_of_turn(gn_sim *sim, gni_site *site)
+/** A function may make room at any point of a step, so the order of a wait queue says nothing about who gets it. */
+GNI_INLINE void gni_place_will_lose_out_of_turn(gn_sim *sim, gni_place_state *place)
 {
-    if (GNI_UNLIKELY(site->concerns & GNI_SITE_THRONGED))
-        gni_throng_call_all(sim, site);
+    if (GNI_UNLIKELY(place->flags & GNI_PLACE_HAS_WAIT_QUEUES))
+        gni_wait_queues_wake_all(sim, place);
 }
 
-/** Runs a site's function and delay for a token that has just arrived, or has just absorbed another. If the Move phase
- *  is past the site, the token can go straight into its queue. */
-GNI_INLINE void gni_token_settle(gn_sim *sim, gn_token *token, gni_site *site, const gni_function *function,
-                                 bool is_past)
+/** Runs a place's function and delay for a token that has just arrived, or has just absorbed another. If the Move phase
+ *  is past the place, the token can go straight into its queue. */
+GNI_INLINE void gni_token_finish_arrival(gn_sim *sim, gn_token *token, gni_place_state *place,
+                                         const gni_function *function, bool is_past)
 {
     if (function != NULL) {
         uint64_t arrival = token->arrival;
@@ -220,77 +220,77 @@ GNI_INLINE void gni_token_settle(gn_sim *sim, gn_token *token, gni_site *site, c
         if (GNI_UNLIKELY(!gni_token_inside(token) || token->arrival != arrival) || gni_sim_failed(sim))
             return;
     }
-    if (site->delay != NULL) {
-        double delay = gni_measure(sim, site->delay, token);
+    if (place->delay != NULL) {
+        double delay = gni_measure(sim, place->delay, token);
         gni_token_hold_to(sim, token, gni_tick_in(sim, delay), sim->host.now + delay);
     }
     if (token->state != GNI_TOKEN_FRESH)
         return;
-    if (is_past && site->has_taker && token->site == site) {
-        gni_site_count_ready(sim, site);
+    if (is_past && place->has_taker && token->place == place) {
+        gni_place_count_ready(sim, place);
         gni_token_enqueue(sim, token);
     } else {
         gni_token_list_fresh(sim, token);
     }
 }
 
-/** Brings a token that is between places into `site`, as a move or a split. */
-GNI_INLINE void gni_token_arrive(gn_sim *sim, gn_token *token, gni_site *site, const gni_site *from, gn_event_kind kind,
-                                 bool may_merge)
+/** Brings a token that is between places into `place`, as a move or a split. */
+GNI_INLINE void gni_token_arrive(gn_sim *sim, gn_token *token, gni_place_state *place, const gni_place_state *from,
+                                 gn_event_kind kind, bool may_merge)
 {
     sim->moves++;
-    gn_token *absorber = may_merge && site->merges ? gni_merge_partner(sim, site, token) : NULL;
+    gn_token *absorber = may_merge && place->merges ? gni_merge_partner(sim, place, token) : NULL;
     if (absorber != NULL) {
         gni_merge(sim, absorber, token, from);
-    } else if (GNI_UNLIKELY(site->count >= site->capacity)) {
-        gni_fail_overfull(sim, site, token);
+    } else if (GNI_UNLIKELY(place->count >= place->capacity)) {
+        gni_fail_overfull(sim, place, token);
     } else {
-        gni_token_lodge(sim, token, site);
-        gni_emit(sim, kind, token, site, from, false);
-        gni_token_settle(sim, token, site, site->characteristic, site->rank < from->rank);
-        gni_emit(sim, kind, token, site, from, true);
+        gni_token_add_to_place(sim, token, place);
+        gni_emit(sim, kind, token, place, from, false);
+        gni_token_finish_arrival(sim, token, place, place->characteristic, place->rank < from->rank);
+        gni_emit(sim, kind, token, place, from, true);
     }
 }
 
-GNI_INLINE void gni_census_changed(gn_sim *sim)
+GNI_INLINE void gni_population_changed(gn_sim *sim)
 {
-    if (GNI_UNLIKELY(sim->census_watched))
+    if (GNI_UNLIKELY(sim->population_watched))
         gni_wake_readers(sim, &sim->population);
 }
 
 /** Counts a token that is new to the net. `origin` is blamed if it is one too many. */
-GNI_INLINE void gni_census_add(gn_sim *sim, const gn_origin *origin)
+GNI_INLINE void gni_population_add(gn_sim *sim, const gn_origin *origin)
 {
     if (GNI_UNLIKELY(++sim->population > sim->host.options.limits.tokens))
         gni_fail_overpopulated(sim, *origin);
-    gni_census_changed(sim);
+    gni_population_changed(sim);
 }
 
-/** The first half of an entry, into a site that has room. The caller settles the token and reports that. */
-GNI_INLINE void gni_token_enter(gn_sim *sim, gn_token *token, gni_site *site)
+/** The first half of an entry, into a place that has room. The caller settles the token and reports that. */
+GNI_INLINE void gni_token_enter(gn_sim *sim, gn_token *token, gni_place_state *place)
 {
     token->entered_at = sim->host.now;
     sim->entered++;
-    gni_census_add(sim, &site->place->spec.origin);
-    gni_token_lodge(sim, token, site);
-    gni_emit(sim, GN_EVENT_ENTER, token, site, NULL, false);
+    gni_population_add(sim, &place->model->spec.origin);
+    gni_token_add_to_place(sim, token, place);
+    gni_emit(sim, GN_EVENT_ENTER, token, place, NULL, false);
 }
 
 /** Gives the token, if any, that it has displaced from among the last to leave. */
 GNI_INLINE gn_token *gni_token_leave(gn_sim *sim, gn_token *token)
 {
-    gni_token_vacate(sim, token, token->site);
+    gni_token_remove_from_place(sim, token, token->place);
     token->state = GNI_TOKEN_GONE;
     sim->left++;
     sim->population--;
     sim->time_in_net_sum += sim->host.now - token->entered_at;
-    sim->stirred = true;
-    gni_census_changed(sim);
+    sim->had_event = true;
+    gni_population_changed(sim);
     gn_token *displaced = sim->last_left[sim->oldest_left];
     sim->last_left[sim->oldest_left] = token;
     sim->oldest_left = sim->oldest_left + 1 < GN_LEFT_KEPT ? sim->oldest_left + 1 : 0;
-    gni_emit(sim, GN_EVENT_LEAVE, token, token->site, NULL, false);
-    gni_emit(sim, GN_EVENT_LEAVE, token, token->site, NULL, true);
+    gni_emit(sim, GN_EVENT_LEAVE, token, token->place, NULL, false);
+    gni_emit(sim, GN_EVENT_LEAVE, token, token->place, NULL, true);
     return displaced;
 }
 

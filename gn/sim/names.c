@@ -21,33 +21,33 @@ gni_name *gni_name_create(gn_sim *sim, const char *word)
 gni_name *gni_name_find(gn_sim *sim, const char *id)
 {
     size_t length = strlen(id);
-    uint32_t index = gni_map_find(&sim->stem_ids, id, length);
+    uint32_t index = gni_map_find(&sim->prefix_ids, id, length);
     if (index != GNI_NOT_FOUND)
-        return sim->stems.items[index];
+        return sim->prefixes.items[index];
     gn_index source = gn_net_find_source(sim->host.net, id);
-    gni_name *stem = source != GN_NO_INDEX ? sim->inlets[source].token->stem : gni_name_create(sim, id);
-    if (stem != NULL && GNI_PUSH(sim->stems, stem) &&
-        gni_map_set(&sim->stem_ids, stem->word, length, (uint32_t)sim->stems.count - 1))
-        return stem;
+    gni_name *prefix = source != GN_NO_INDEX ? sim->sources[source].token->prefix : gni_name_create(sim, id);
+    if (prefix != NULL && GNI_PUSH(sim->prefixes, prefix) &&
+        gni_map_set(&sim->prefix_ids, prefix->word, length, (uint32_t)sim->prefixes.count - 1))
+        return prefix;
     gni_sim_out_of_memory(sim);
     return NULL;
 }
 
 void gni_name_copy(gn_sim *sim, gn_token *copy, gn_token *original)
 {
-    /* A token's first split gives it a stem of its own, where its copies are counted. */
-    if (original->stem == NULL || original->number != 0) {
-        gni_name *own = gni_name_create(sim, original->stem == NULL ? gn_token_id(sim, original) : "");
+    /* A token's first split gives it a prefix of its own, where its copies are counted. */
+    if (original->prefix == NULL || original->number != 0) {
+        gni_name *own = gni_name_create(sim, original->prefix == NULL ? gn_token_id(sim, original) : "");
         if (own == NULL)
             return;
-        own->parent = original->stem;
-        own->number = original->stem != NULL ? original->number : 0;
+        own->parent = original->prefix;
+        own->number = original->prefix != NULL ? original->number : 0;
         own->is_copy = original->flags & GNI_TOKEN_COPY;
-        original->stem = own;
+        original->prefix = own;
         original->number = 0;
     }
-    copy->stem = original->stem;
-    copy->number = ++original->stem->copies;
+    copy->prefix = original->prefix;
+    copy->number = ++original->prefix->copies;
     copy->flags |= GNI_TOKEN_COPY;
 }
 
@@ -59,7 +59,7 @@ void gni_name_part(gn_sim *sim, gn_token *part, const gn_token *whole, size_t in
     if (sim->id.failed)
         gni_sim_out_of_memory(sim);
     if (own != NULL) {
-        part->stem = own;
+        part->prefix = own;
         part->number = 0;
     }
 }
@@ -77,13 +77,13 @@ static void add_backwards(gni_text *text, uint64_t number, bool is_copy)
 
 static void spell(gni_text *text, const gn_token *token)
 {
-    const gni_name *root = token->stem;
+    const gni_name *root = token->prefix;
     while (root->parent != NULL)
         root = root->parent;
     gni_text_add(text, root->word);
     size_t start = text->count;
     add_backwards(text, token->number, token->flags & GNI_TOKEN_COPY);
-    for (const gni_name *name = token->stem; name != root; name = name->parent)
+    for (const gni_name *name = token->prefix; name != root; name = name->parent)
         add_backwards(text, name->number, name->is_copy);
     for (size_t end = text->count; start + 1 < end; start++, end--) {
         char first = text->items[start];
@@ -108,7 +108,7 @@ const char *gn_token_id(gn_sim *sim, const gn_token *token)
 {
     gni_note_identity(sim, token);
     sim->id.count = 0;
-    if (token->stem != NULL)
+    if (token->prefix != NULL)
         spell(&sim->id, token);
     else
         ask_net(sim, &sim->id, token);

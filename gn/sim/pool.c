@@ -99,7 +99,7 @@ static void mark_object(gni_heap *heap, const void *object)
 static void mark_token(gn_sim *sim, const gn_token *token)
 {
     gni_heap *heap = &sim->host.heap;
-    mark_object(heap, token->stem);
+    mark_object(heap, token->prefix);
     mark_object(heap, token->extra);
     for (size_t cell = 0; cell < sim->pool.cell_count; cell++)
         gni_heap_mark(heap, token->cells[cell]);
@@ -154,9 +154,9 @@ void gni_sim_collect(gn_sim *sim)
     if (sim->vm != NULL)
         gni_vm_mark(sim->vm);
     for (size_t i = 0; i < sim->host.net->sources.count; i++)
-        gni_heap_mark(heap, gni_pointer(GNI_TAG_TOKEN, sim->inlets[i].token));
-    for (size_t i = 0; i < sim->stems.count; i++)
-        mark_object(heap, sim->stems.items[i]);
+        gni_heap_mark(heap, gni_pointer(GNI_TAG_TOKEN, sim->sources[i].token));
+    for (size_t i = 0; i < sim->prefixes.count; i++)
+        mark_object(heap, sim->prefixes.items[i]);
     for_each_token(sim, mark_if_root);
     follow_marks(sim);
     for_each_token(sim, sweep_if_orphan);

@@ -8,7 +8,7 @@
 /* Merging costs a pass over the whole queue, so it waits for a batch that is a fair share of it. */
 enum { SMALLEST_BATCH = 32, BATCH_SHARE = 4, SHORTEST_RUN = 8 };
 
-bool gni_entry_always_stands(const gni_entry *entry, const void *owner)
+bool gni_entry_is_always_live(const gni_entry *entry, const void *owner)
 {
     (void)entry, (void)owner;
     return true;

@@ -15,7 +15,7 @@ typedef struct gni_entry {
     uint64_t arrival;
     union {
         gn_token *token;
-        struct gni_wait *wait; /* In a throng. */
+        struct gni_wait *wait; /* In a wait queue. */
     };
 } gni_entry;
 
@@ -35,10 +35,10 @@ typedef struct gni_queue {
     gni_latecomers late;
 } gni_queue;
 
-/** Whether an entry still stands for its token. */
+/** Whether an entry is still valid for its token. */
 typedef bool gni_entry_test(const gni_entry *entry, const void *owner);
 
-gni_entry_test gni_entry_always_stands;
+gni_entry_test gni_entry_is_always_live;
 
 bool gni_queue_push_aside(gni_queue *queue, gni_entry entry, gni_entry_test *is_live, const void *owner);
 gni_entry *gni_queue_first_of_both(gni_queue *queue);

@@ -18,72 +18,73 @@ gn_sim_options gn_sim_defaults(void)
     };
 }
 
-static void init_site(gni_site *site, const gn_net *net, const gni_place *place)
+static void init_place(gni_place_state *place, const gn_net *net, const gni_place *model)
 {
-    const gni_transition *taker = place->taker != GN_NO_INDEX ? &net->transitions.items[place->taker] : NULL;
-    *site = (gni_site){
-        .place = place,
-        .tokens = {&site->tokens, &site->tokens},
+    const gni_transition *taker = model->taker != GN_NO_INDEX ? &net->transitions.items[model->taker] : NULL;
+    *place = (gni_place_state){
+        .model = model,
+        .tokens = {&place->tokens, &place->tokens},
         .is_idle = true,
-        .capacity = place->spec.capacity < UINT32_MAX ? (uint32_t)place->spec.capacity : UINT32_MAX,
-        .arcs = place->arcs,
-        .arc_count = place->arc_count,
-        .characteristic = place->characteristic,
-        .delay = place->delay,
-        .route = place->arc_count > 0 && gni_arc_is_routed(place->arcs) ? place->arcs->predicate : NULL,
+        .capacity = model->spec.capacity < UINT32_MAX ? (uint32_t)model->spec.capacity : UINT32_MAX,
+        .arcs = model->arcs,
+        .arc_count = model->arc_count,
+        .characteristic = model->characteristic,
+        .delay = model->delay,
+        .route = model->arc_count > 0 && gni_arc_is_routed(model->arcs) ? model->arcs->predicate : NULL,
         .split = taker != NULL ? taker->split : NULL,
         .degrees = taker != NULL ? taker->degrees : GN_NO_INDEX,
-        .is_exit = taker == NULL && place->feeder != GN_NO_INDEX && !place->spec.keep,
+        .is_exit = taker == NULL && model->feeder != GN_NO_INDEX && !model->spec.keep,
         .has_taker = taker != NULL,
         .moves_all = taker != NULL && taker->spec.moves_all,
-        .merges = place->spec.merge,
-        .has_activity = place->spec.activity != GN_IDLE,
-        .in_type = place->term_count > 0,
+        .merges = model->spec.merge,
+        .has_activity = model->spec.activity != GN_IDLE,
+        .in_type = model->term_count > 0,
     };
     /* A lone move cannot exceed the capacity for a step. */
-    site->limits_per_period = taker != NULL && taker->spec.capacities_per_period;
-    site->has_arc_limits =
-        taker != NULL && taker->spec.capacities != NULL && (site->moves_all || site->limits_per_period);
+    place->limits_per_period = taker != NULL && taker->spec.capacities_per_period;
+    place->has_arc_limits =
+        taker != NULL && taker->spec.capacities != NULL && (place->moves_all || place->limits_per_period);
 }
 
-static bool init_sites(gn_sim *sim)
+static bool init_places(gn_sim *sim)
 {
     const gn_net *net = sim->host.net;
     size_t count = net->places.count;
-    sim->sites = calloc(count + 1, sizeof *sim->sites);
+    sim->places = calloc(count + 1, sizeof *sim->places);
     sim->by_rank = calloc(count + 1, sizeof *sim->by_rank);
-    if (sim->sites == NULL || sim->by_rank == NULL || !gni_worklist_init(&sim->due_sites, count))
+    if (sim->places == NULL || sim->by_rank == NULL || !gni_worklist_init(&sim->due_places, count))
         return false;
     for (uint32_t rank = 0; rank < count; rank++) {
-        const gni_place *place = &net->places.items[net->visit_order[rank]];
-        gni_site *site = sim->by_rank[rank] = &sim->sites[net->visit_order[rank]];
-        init_site(site, net, place);
-        site->rank = rank;
+        const gni_place *model = &net->places.items[net->visit_order[rank]];
+        gni_place_state *place = sim->by_rank[rank] = &sim->places[net->visit_order[rank]];
+        init_place(place, net, model);
+        place->rank = rank;
         gn_sim_place_chars(sim, net->visit_order[rank], false);
-        if (site->has_arc_limits && (site->crossings = calloc(site->arc_count + 1, sizeof *site->crossings)) == NULL)
+        if (place->has_arc_limits &&
+            (place->crossings = calloc(place->arc_count + 1, sizeof *place->crossings)) == NULL)
             return false;
-        if (site->merges && place->merge_key != NULL && !gni_merge_index_create(site))
+        if (place->merges && model->merge_key != NULL && !gni_merge_index_create(place))
             return false;
     }
     return true;
 }
 
-static gni_shape shape_of(const gn_sim *sim, const gni_site *site)
+static gni_shape shape_of(const gn_sim *sim, const gni_place_state *place)
 {
-    if (site->gate != NULL || site->split != NULL || site->degrees != GN_NO_INDEX || site->has_arc_limits ||
-        site->arc_count > GNI_SET_ARCS)
+    if (place->transition != NULL || place->split != NULL || place->degrees != GN_NO_INDEX || place->has_arc_limits ||
+        place->arc_count > GNI_SET_ARCS)
         return GNI_GENERAL;
-    for (uint32_t arc = 0; arc < site->arc_count; arc++)
-        if (sim->sites[site->arcs[arc].target].merges || sim->sites[site->arcs[arc].target].throng != NULL)
+    for (uint32_t arc = 0; arc < place->arc_count; arc++)
+        if (sim->places[place->arcs[arc].target].merges || sim->places[place->arcs[arc].target].wait_queues != NULL)
             return GNI_GENERAL;
-    return site->arc_count == 1 && site->arcs->predicate == NULL && !site->moves_all ? GNI_DIRECT : GNI_PLAIN;
+    return place->arc_count == 1 && place->arcs->predicate == NULL && !place->moves_all ? GNI_DIRECT : GNI_PLAIN;
 }
 
 static void find_shapes(gn_sim *sim)
 {
-    for (gni_site *site = sim->sites; site != sim->sites + sim->host.net->places.count; site++) {
-        site->shape = shape_of(sim, site);
-        site->sole_target = site->shape == GNI_DIRECT ? &sim->sites[site->arcs->target] : NULL;
+    for (gni_place_state *place = sim->places; place != sim->places + sim->host.net->places.count; place++) {
+        place->shape = shape_of(sim, place);
+        place->sole_target = place->shape == GNI_DIRECT ? &sim->places[place->arcs->target] : NULL;
     }
 }
 
@@ -118,7 +119,8 @@ gn_status gn_sim_create(const gn_net *net, const gn_sim_options *options, gn_sim
     init_clock(sim);
     gni_random_seed(&sim->random, sim->host.options.seed);
     gni_pool_init(sim);
-    if (!init_sites(sim) || !gni_throngs_init(sim) || !gni_gates_init(sim) || !gni_inlets_init(sim) ||
+    if (!init_places(sim) || !gni_wait_queues_init(sim) || !gni_transition_states_init(sim) ||
+        !gni_source_states_init(sim) ||
         (net->scripts.program != NULL && (sim->vm = gni_vm_create(sim, net->scripts.program)) == NULL))
         gni_sim_out_of_memory(sim);
     else
@@ -132,19 +134,19 @@ gn_status gn_sim_create(const gn_net *net, const gn_sim_options *options, gn_sim
     return status;
 }
 
-static void release_site(gni_site *site)
+static void release_place(gni_place_state *place)
 {
-    gni_queue_release(&site->queue);
-    for (size_t i = 0; i < site->lane_capacity; i++)
-        gni_queue_release(&site->lanes[i].queue);
-    if (site->entrants != NULL)
-        gni_queue_release(site->entrants);
-    gni_throng_release(site);
-    gni_merge_index_destroy(site->keys);
-    free(site->entrants);
-    free(site->lanes);
-    free(site->waits);
-    free(site->crossings);
+    gni_queue_release(&place->queue);
+    for (size_t i = 0; i < place->group_capacity; i++)
+        gni_queue_release(&place->groups[i].queue);
+    if (place->waiting_sources != NULL)
+        gni_queue_release(place->waiting_sources);
+    gni_wait_queues_release(place);
+    gni_merge_index_destroy(place->keys);
+    free(place->waiting_sources);
+    free(place->groups);
+    free(place->waits);
+    free(place->crossings);
 }
 
 void gn_sim_destroy(gn_sim *sim)
@@ -153,24 +155,24 @@ void gn_sim_destroy(gn_sim *sim)
         return;
     /* Objects on the heap may still refer to what the VM owns. */
     gni_heap_release(&sim->host.heap);
-    gni_insets_release(sim);
+    gni_subnet_runs_release(sim);
     gni_lookups_release(sim);
     if (sim->vm != NULL)
         gni_vm_destroy(sim->vm);
-    for (size_t i = 0; sim->sites != NULL && i < sim->host.net->places.count; i++)
-        release_site(&sim->sites[i]);
-    gni_worklist_release(&sim->due_sites);
-    gni_worklist_release(&sim->due_inlets);
-    gni_worklist_release(&sim->due_gates);
+    for (size_t i = 0; sim->places != NULL && i < sim->host.net->places.count; i++)
+        release_place(&sim->places[i]);
+    gni_worklist_release(&sim->due_places);
+    gni_worklist_release(&sim->due_sources);
+    gni_worklist_release(&sim->due_transitions);
     gni_watches_release(&sim->watches);
     gni_activities_destroy(sim->activities);
     gni_agenda_release(&sim->agenda);
     gni_pool_release(&sim->pool);
-    gni_map_release(&sim->stem_ids);
-    void *blocks[] = {sim->sites,
+    gni_map_release(&sim->prefix_ids);
+    void *blocks[] = {sim->places,
                       sim->by_rank,
-                      sim->inlets,
-                      sim->gates.items,
+                      sim->sources,
+                      sim->transitions.items,
                       sim->true_operands,
                       sim->baseline,
                       sim->fresh.items,
@@ -179,7 +181,7 @@ void gn_sim_destroy(gn_sim *sim)
 
                       sim->visit.branches.items,
                       sim->observers.items,
-                      sim->stems.items,
+                      sim->prefixes.items,
                       sim->id.items,
                       sim->host.probe.reads.items,
                       sim};

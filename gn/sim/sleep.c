@@ -1,65 +1,65 @@
-/* Putting blocked tokens, arcs and sites to sleep, and waking them. Waking too often is harmless. */
+/* Putting blocked tokens, arcs and places to sleep, and waking them. Waking too often is harmless. */
 #include "gn/sim/motion.h"
 
 #include <stdlib.h>
 
-bool gni_entry_is_in_lane(const gni_entry *entry, const void *lane)
+bool gni_entry_is_in_group(const gni_entry *entry, const void *group)
 {
     const gn_token *token = entry->token;
     return token->state == GNI_TOKEN_ASLEEP && token->arrival == entry->arrival && token->priority == entry->priority &&
-           token->lane != GNI_NO_LANE && &token->site->lanes[token->lane] == lane;
+           token->group != GNI_NO_GROUP && &token->place->groups[token->group] == group;
 }
 
-static gni_lane *find_lane(gn_sim *sim, gni_site *site, gni_arc_set arcs)
+static gni_sleep_group *find_group(gn_sim *sim, gni_place_state *place, gni_arc_set arcs)
 {
-    gni_lane *vacant = NULL;
-    for (size_t i = 0; i < site->lane_count; i++) {
-        if (site->lanes[i].arcs == arcs)
-            return &site->lanes[i];
-        if (vacant == NULL && site->lanes[i].queue.live == 0)
-            vacant = &site->lanes[i];
+    gni_sleep_group *vacant = NULL;
+    for (size_t i = 0; i < place->group_count; i++) {
+        if (place->groups[i].arcs == arcs)
+            return &place->groups[i];
+        if (vacant == NULL && place->groups[i].queue.live == 0)
+            vacant = &place->groups[i];
     }
     if (vacant == NULL) {
-        size_t made = site->lane_capacity;
-        if (site->lane_count == made) {
-            if (made == GNI_MAX_LANES)
+        size_t made = place->group_capacity;
+        if (place->group_count == made) {
+            if (made == GNI_MAX_SLEEP_GROUPS)
                 return NULL;
-            if (!gni_grow(&site->lanes, &site->lane_capacity, made + 1, sizeof(gni_lane))) {
+            if (!gni_grow(&place->groups, &place->group_capacity, made + 1, sizeof(gni_sleep_group))) {
                 gni_sim_out_of_memory(sim);
                 return NULL;
             }
-            memset(site->lanes + made, 0, (site->lane_capacity - made) * sizeof(gni_lane));
+            memset(place->groups + made, 0, (place->group_capacity - made) * sizeof(gni_sleep_group));
         }
-        vacant = &site->lanes[site->lane_count++];
+        vacant = &place->groups[place->group_count++];
     }
     vacant->arcs = arcs;
     return vacant;
 }
 
-static bool join_lane(gn_sim *sim, gn_token *token, gni_arc_set arcs)
+static bool join_group(gn_sim *sim, gn_token *token, gni_arc_set arcs)
 {
-    gni_lane *lane = find_lane(sim, token->site, arcs);
-    if (lane == NULL)
+    gni_sleep_group *group = find_group(sim, token->place, arcs);
+    if (group == NULL)
         return false;
-    token->lane = (uint8_t)(lane - token->site->lanes);
-    if (gni_queue_push(&lane->queue, gni_entry_of(token), gni_entry_is_in_lane, lane))
+    token->group = (uint8_t)(group - token->place->groups);
+    if (gni_queue_push(&group->queue, gni_entry_of(token), gni_entry_is_in_group, group))
         return true;
-    token->lane = GNI_NO_LANE;
+    token->group = GNI_NO_GROUP;
     gni_sim_out_of_memory(sim);
     return false;
 }
 
-/* Without a lane, a token sleeps on the state of its closed arcs as it does on data. False if one is closed only
+/* Without a sleep group, a token sleeps on the state of its closed arcs as it does on data. False if one is closed only
  * because it has used its capacity in this step. */
-static bool watch_arcs(gn_sim *sim, const gni_site *site, gni_arc_set arcs)
+static bool watch_arcs(gn_sim *sim, const gni_place_state *place, gni_arc_set arcs)
 {
     for (; arcs != 0; arcs &= arcs - 1) {
         uint32_t arc = (uint32_t)__builtin_ctzll(arcs);
-        const gni_site *target = &sim->sites[site->arcs[arc].target];
-        if (site->shut & gni_bit(arc))
-            gni_record_read(sim, &site->shut);
-        else if (!gni_site_accepts(target, site))
-            gni_note_site_read(sim, target);
+        const gni_place_state *target = &sim->places[place->arcs[arc].target];
+        if (place->false_arcs & gni_bit(arc))
+            gni_record_read(sim, &place->false_arcs);
+        else if (!gni_place_accepts(target, place))
+            gni_note_place_read(sim, target);
         else
             return false;
     }
@@ -78,8 +78,8 @@ static void set_alarm(gn_sim *sim, gni_tick *due, uintptr_t sleeper)
 void gni_token_sleep(gn_sim *sim, gn_token *token, gni_arc_set untested)
 {
     token->state = GNI_TOKEN_ASLEEP;
-    token->lane = GNI_NO_LANE;
-    if (untested != 0 && !join_lane(sim, token, untested) && !watch_arcs(sim, token->site, untested)) {
+    token->group = GNI_NO_GROUP;
+    if (untested != 0 && !join_group(sim, token, untested) && !watch_arcs(sim, token->place, untested)) {
         gni_token_defer(sim, token);
         return;
     }
@@ -100,42 +100,42 @@ void gni_token_defer(gn_sim *sim, gn_token *token)
 
 void gni_token_unqueue(gn_sim *sim, gn_token *token)
 {
-    gni_site *site = token->site;
+    gni_place_state *place = token->place;
     bool passed = token->state == GNI_TOKEN_TRIED;
     if (token->state == GNI_TOKEN_QUEUED) {
-        gni_queue_forget(&site->queue);
+        gni_queue_forget(&place->queue);
     } else if (token->state == GNI_TOKEN_ASLEEP) {
-        if (token->lane != GNI_NO_LANE)
-            gni_queue_forget(&site->lanes[token->lane].queue);
+        if (token->group != GNI_NO_GROUP)
+            gni_queue_forget(&place->groups[token->group].queue);
         gni_entry entry = gni_entry_of(token);
         passed = !gni_entry_precedes(&sim->visit.furthest, &entry);
     }
     token->state = GNI_TOKEN_TRIED;
-    if (passed && site == sim->visit.site)
+    if (passed && place == sim->visit.place)
         gni_token_defer(sim, token);
 }
 
 void gni_token_requeue(gn_sim *sim, gn_token *token)
 {
     token->state = GNI_TOKEN_TRIED;
-    if (token->site->has_taker && !(token->flags & GNI_TOKEN_PASSED))
+    if (token->place->has_taker && !(token->flags & GNI_TOKEN_PASSED))
         gni_token_enqueue(sim, token);
 }
 
-void gni_arc_shut(gn_sim *sim, gni_site *site, uint32_t arc, size_t first_read)
+void gni_arc_mark_false(gn_sim *sim, gni_place_state *place, uint32_t arc, size_t first_read)
 {
-    site->shut |= gni_bit(arc);
-    set_alarm(sim, &site->reopens, gni_sleeper(GNI_SLEEPER_SITE, site));
-    gni_watch_reads(sim, gni_sleeper(GNI_SLEEPER_SITE, site), first_read);
+    place->false_arcs |= gni_bit(arc);
+    set_alarm(sim, &place->false_until, gni_sleeper(GNI_SLEEPER_PLACE, place));
+    gni_watch_reads(sim, gni_sleeper(GNI_SLEEPER_PLACE, place), first_read);
     sim->host.probe.reads.count = first_read;
 }
 
-bool gni_site_make_waits(gn_sim *sim, gni_site *site)
+bool gni_place_make_waits(gn_sim *sim, gni_place_state *place)
 {
-    site->waits = calloc(site->arc_count + 1, sizeof *site->waits);
-    if (site->waits == NULL)
+    place->waits = calloc(place->arc_count + 1, sizeof *place->waits);
+    if (place->waits == NULL)
         gni_sim_out_of_memory(sim);
-    return site->waits != NULL;
+    return place->waits != NULL;
 }
 
 static void wake_token(gn_sim *sim, gn_token *token)
@@ -146,13 +146,13 @@ static void wake_token(gn_sim *sim, gn_token *token)
     }
 }
 
-static void reopen_arcs(gn_sim *sim, gni_site *site)
+static void retest_false_arcs(gn_sim *sim, gni_place_state *place)
 {
-    if (site->shut == 0)
+    if (place->false_arcs == 0)
         return;
-    site->shut = 0;
-    gni_site_due(sim, site);
-    gni_wake_readers(sim, &site->shut);
+    place->false_arcs = 0;
+    gni_place_make_due(sim, place);
+    gni_wake_readers(sim, &place->false_arcs);
 }
 
 void gni_wake(gn_sim *sim, uintptr_t sleeper)
@@ -165,14 +165,14 @@ void gni_wake(gn_sim *sim, uintptr_t sleeper)
     case GNI_SLEEPER_LEAVER:
         gni_token_expel(sim, address);
         break;
-    case GNI_SLEEPER_SITE:
-        reopen_arcs(sim, address);
+    case GNI_SLEEPER_PLACE:
+        retest_false_arcs(sim, address);
         break;
-    case GNI_SLEEPER_INLET:
-        gni_inlet_due(sim, address);
+    case GNI_SLEEPER_SOURCE:
+        gni_source_make_due(sim, address);
         break;
-    case GNI_SLEEPER_GATE:
-        gni_gate_due(sim, address);
+    case GNI_SLEEPER_TRANSITION:
+        gni_transition_make_due(sim, address);
         break;
     }
 }

@@ -3,15 +3,15 @@
 
 #include <stdlib.h>
 
-typedef struct site_totals {
+typedef struct place_totals {
     uint64_t entered, departed;
     double stays, area;
-} site_totals;
+} place_totals;
 
 typedef struct gni_baseline {
     double time, time_in_net;
     uint64_t moves, entered, left;
-    site_totals sites[];
+    place_totals places[];
 } gni_baseline;
 
 static double mean(double sum, double count)
@@ -19,19 +19,19 @@ static double mean(double sum, double count)
     return count > 0 ? sum / count : NAN;
 }
 
-static site_totals totals_of(const gn_sim *sim, const gni_site *site)
+static place_totals totals_of(const gn_sim *sim, const gni_place_state *place)
 {
     /* The area under a place's count of tokens is the sum of their stays. */
-    double area = site->stay_sum;
-    for (const gn_token *token = gni_site_first(site); token != NULL; token = gn_token_next(token))
+    double area = place->stay_sum;
+    for (const gn_token *token = gni_place_first_token(place); token != NULL; token = gn_token_next(token))
         area += sim->host.now - token->arrived_at;
-    return (site_totals){site->entered, site->entered - site->absorbed - site->count, site->stay_sum, area};
+    return (place_totals){place->entered, place->entered - place->absorbed - place->count, place->stay_sum, area};
 }
 
 void gn_sim_reset_statistics(gn_sim *sim)
 {
     size_t count = sim->host.net->places.count;
-    gni_baseline *baseline = realloc(sim->baseline, sizeof *baseline + count * sizeof(site_totals));
+    gni_baseline *baseline = realloc(sim->baseline, sizeof *baseline + count * sizeof(place_totals));
     if (baseline == NULL) {
         gni_sim_out_of_memory(sim);
         return;
@@ -39,7 +39,7 @@ void gn_sim_reset_statistics(gn_sim *sim)
     sim->baseline = baseline;
     *baseline = (gni_baseline){sim->host.now, sim->time_in_net_sum, sim->moves, sim->entered, sim->left};
     for (size_t i = 0; i < count; i++)
-        baseline->sites[i] = totals_of(sim, &sim->sites[i]);
+        baseline->places[i] = totals_of(sim, &sim->places[i]);
     gni_activities_restart(sim);
 }
 
@@ -60,15 +60,15 @@ gn_sim_stats gn_sim_statistics(const gn_sim *sim)
 gn_place_stats gn_sim_place_statistics(const gn_sim *sim, gn_index place)
 {
     gni_note_flag(sim, GNI_READ_UNKNOWN);
-    const gni_site *site = gni_site_at(sim, place);
-    if (site == NULL)
+    const gni_place_state *state = gni_place_state_at(sim, place);
+    if (state == NULL)
         return (gn_place_stats){.mean_tokens = NAN, .mean_stay = NAN};
     const gni_baseline *baseline = sim->baseline;
-    site_totals now = totals_of(sim, site), then = baseline != NULL ? baseline->sites[place] : (site_totals){0};
+    place_totals now = totals_of(sim, state), then = baseline != NULL ? baseline->places[place] : (place_totals){0};
     double since = baseline != NULL ? baseline->time : sim->clock.start;
     return (gn_place_stats){
         .entered = now.entered - then.entered,
-        .tokens = site->count,
+        .tokens = state->count,
         .mean_tokens = mean(now.area - then.area, sim->host.now - since),
         .mean_stay = mean(now.stays - then.stays, (double)(now.departed - then.departed)),
     };

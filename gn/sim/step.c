@@ -5,7 +5,7 @@
 enum {
     WORK_BETWEEN_POLLS = 4096,
     EVENTS_PER_TOKEN = 100, /* At one time, beyond a walk through every place. */
-    SPARE_APPOINTMENTS = 1024,
+    SPARE_AGENDA_ITEMS = 1024,
     CACHED_TOKENS = 2048,
 };
 
@@ -23,11 +23,11 @@ GNI_INLINE void set_clock(gn_sim *sim, gni_tick tick)
 /** At the start of a step, for a token that is no longer fresh or held. */
 GNI_INLINE void admit(gn_sim *sim, gn_token *token)
 {
-    gni_site *site = token->site;
-    if (GNI_LIKELY(site->has_taker)) {
-        gni_site_count_ready(sim, site);
+    gni_place_state *place = token->place;
+    if (GNI_LIKELY(place->has_taker)) {
+        gni_place_count_ready(sim, place);
         gni_token_enqueue(sim, token);
-    } else if (site->is_exit) {
+    } else if (place->is_exit) {
         gn_token *displaced = gni_token_leave(sim, token);
         if (displaced != NULL)
             gni_token_recycle(sim, displaced);
@@ -36,64 +36,64 @@ GNI_INLINE void admit(gn_sim *sim, gn_token *token)
     }
 }
 
-static inline bool is_current(void *owner, gni_appointment appointment)
+static inline bool is_current(void *owner, gni_agenda_entry entry)
 {
     (void)owner;
-    const void *address = gni_sleeper_address(appointment.item);
+    const void *address = gni_sleeper_address(entry.item);
     const gn_token *token = address;
-    const gni_site *site = address;
-    switch (gni_sleeper_kind_of(appointment.item)) {
+    const gni_place_state *place = address;
+    switch (gni_sleeper_kind_of(entry.item)) {
     case GNI_SLEEPER_TOKEN:
-        return (token->state == GNI_TOKEN_HELD || token->state >= GNI_TOKEN_QUEUED) && token->due == appointment.tick;
+        return (token->state == GNI_TOKEN_HELD || token->state >= GNI_TOKEN_QUEUED) && token->due == entry.tick;
     case GNI_SLEEPER_LEAVER:
-        return gni_token_inside(token) && token->extra != NULL && token->extra->leaving == appointment.tick;
-    case GNI_SLEEPER_SITE:
-        return site->reopens == appointment.tick;
-    case GNI_SLEEPER_INLET:
-        return ((const gni_inlet *)address)->due == appointment.tick;
+        return gni_token_inside(token) && token->extra != NULL && token->extra->leaving == entry.tick;
+    case GNI_SLEEPER_PLACE:
+        return place->false_until == entry.tick;
+    case GNI_SLEEPER_SOURCE:
+        return ((const gni_source_state *)address)->due == entry.tick;
     default:
-        return ((const gni_gate *)address)->due == appointment.tick;
+        return ((const gni_transition_state *)address)->due == entry.tick;
     }
 }
 
-GNI_INLINE bool deliver(void *owner, gni_appointment appointment)
+GNI_INLINE bool deliver(void *owner, gni_agenda_entry entry)
 {
     gn_sim *sim = owner;
-    gn_token *token = gni_sleeper_address(appointment.item);
-    if (gni_sleeper_kind_of(appointment.item) == GNI_SLEEPER_TOKEN && token->state == GNI_TOKEN_HELD) {
-        if (token->due != appointment.tick)
+    gn_token *token = gni_sleeper_address(entry.item);
+    if (gni_sleeper_kind_of(entry.item) == GNI_SLEEPER_TOKEN && token->state == GNI_TOKEN_HELD) {
+        if (token->due != entry.tick)
             return false;
         sim->last_active = sim->tick;
-        if (GNI_UNLIKELY(token->site->has_activity))
+        if (GNI_UNLIKELY(token->place->has_activity))
             gni_activity_end(sim, token);
         admit(sim, token);
-    } else if (gni_sleeper_kind_of(appointment.item) == GNI_SLEEPER_INLET) {
-        if (!is_current(sim, appointment))
+    } else if (gni_sleeper_kind_of(entry.item) == GNI_SLEEPER_SOURCE) {
+        if (!is_current(sim, entry))
             return false;
-        gni_inlet_due(sim, gni_sleeper_address(appointment.item));
+        gni_source_make_due(sim, gni_sleeper_address(entry.item));
     } else {
-        if (!is_current(sim, appointment))
+        if (!is_current(sim, entry))
             return false;
-        gni_wake(sim, appointment.item);
+        gni_wake(sim, entry.item);
     }
     return true;
 }
 
-static bool deliver_filed(void *owner, gni_appointment appointment)
+static bool deliver_filed(void *owner, gni_agenda_entry entry)
 {
-    return deliver(owner, appointment);
+    return deliver(owner, entry);
 }
 
 GNI_NOINLINE static bool open_bucket(gn_sim *sim)
 {
-    const gni_appointment *before = sim->agenda.soonest;
+    const gni_agenda_entry *before = sim->agenda.soonest;
     bool any = gni_agenda_open_bucket(&sim->agenda, deliver_filed, sim);
     if (sim->agenda.soonest != before && sim->population > CACHED_TOKENS)
-        gni_foresee_agenda(sim);
+        gni_prefetch_agenda(sim);
     return any;
 }
 
-/** Gives whether anything that was planned for this tick still stood. */
+/** Gives whether any item for this tick was still valid. */
 GNI_INLINE bool deliver_all(gn_sim *sim)
 {
     bool any = sim->agenda.earliest_filed == sim->tick && open_bucket(sim);
@@ -114,7 +114,7 @@ bool gni_sim_poll(gn_sim *sim)
         *probe = saved;
     }
     if (sim->interrupted)
-        sim->next_chores = sim->next_check = 0;
+        sim->next_upkeep = sim->next_check = 0;
     return !sim->interrupted;
 }
 
@@ -131,19 +131,19 @@ static void check_for_endless_instant(gn_sim *sim)
         return;
     const gn_token *token = sim->fresh.count > 0 ? sim->fresh.items[0] : NULL;
     bool is_known = token != NULL && gni_token_inside(token);
-    gni_sim_fail_at(sim, GN_ERR_LIMIT, is_known ? token->site->place->spec.origin : (gn_origin){0},
+    gni_sim_fail_at(sim, GN_ERR_LIMIT, is_known ? token->place->model->spec.origin : (gn_origin){0},
                     is_known ? token : NULL,
                     "tokens move without end while no time passes; give a place on their way a 'delay'");
 }
 
 /* What need not be done in every step. */
-GNI_COLD static void do_chores(gn_sim *sim)
+GNI_COLD static void do_upkeep(gn_sim *sim)
 {
     sim->host.probe.function = NULL;
-    sim->next_chores = work_done(sim) + WORK_BETWEEN_POLLS;
+    sim->next_upkeep = work_done(sim) + WORK_BETWEEN_POLLS;
     if (gni_sim_collection_due(sim))
         gni_sim_collect(sim);
-    if (sim->agenda.count > sim->agenda_limit + sim->population + SPARE_APPOINTMENTS) {
+    if (sim->agenda.count > sim->agenda_limit + sim->population + SPARE_AGENDA_ITEMS) {
         gni_agenda_filter(&sim->agenda, sim->agenda.present, is_current, sim);
         sim->agenda_limit = 2 * sim->agenda.count;
     }
@@ -153,11 +153,11 @@ GNI_COLD static void do_chores(gn_sim *sim)
         sim->stop = GN_STOP_INTERRUPTED;
 }
 
-/** Runs the step at the present tick; unless it is only `tentative`, and all that was due has been called off. */
+/** Runs the step at the present tick. A `tentative` one is skipped if all its agenda items are out of date. */
 GNI_INLINE bool run_step(gn_sim *sim, bool tentative)
 {
     sim->step++;
-    sim->stirred = false;
+    sim->had_event = false;
     sim->arrivals_before_step = sim->arrivals;
     if (!deliver_all(sim) && tentative)
         return false;
@@ -167,13 +167,13 @@ GNI_INLINE bool run_step(gn_sim *sim, bool tentative)
                 admit(sim, *fresh);
         sim->fresh.count = 0;
     }
-    if (GNI_UNLIKELY(sim->due_gates.root != 0))
-        gni_gates_test(sim);
-    if (sim->due_sites.root != 0)
-        gni_visit_sites(sim);
-    if (sim->due_inlets.root != 0)
-        gni_inlets_enter(sim);
-    if (sim->stirred)
+    if (GNI_UNLIKELY(sim->due_transitions.root != 0))
+        gni_transitions_activate(sim);
+    if (sim->due_places.root != 0)
+        gni_visit_places(sim);
+    if (sim->due_sources.root != 0)
+        gni_sources_enter(sim);
+    if (sim->had_event)
         sim->last_active = sim->tick;
     return true;
 }
@@ -187,14 +187,14 @@ static void call_step_functions(gn_sim *sim)
         sim->stop = GN_STOP_CONDITION;
     if (!sim->clock.stepped)
         sim->stop_alarm = GNI_NEVER;
-    if (sim->stirred)
+    if (sim->had_event)
         sim->last_active = sim->tick;
 }
 
 bool gni_sim_review_if_idle(gn_sim *sim)
 {
     sim->under_review =
-        sim->clock.stepped && sim->stop == GN_RUNNING && !sim->stirred && sim->tick > sim->last_active + 1;
+        sim->clock.stepped && sim->stop == GN_RUNNING && !sim->had_event && sim->tick > sim->last_active + 1;
     if (sim->under_review)
         sim->next_check = 0;
     return sim->under_review;
@@ -207,7 +207,7 @@ GNI_COLD static void review_step(gn_sim *sim)
         sim->stop_alarm = sim->tick + 1;
 }
 
-/** What a step may have left to do. Most leave nothing, and say so by not lowering `next_check`. */
+/** The rare work at the end of a step. A step that needs it sets `next_check` to 0. */
 static void finish_step(gn_sim *sim)
 {
     if (sim->has_step_functions)
@@ -218,74 +218,75 @@ static void finish_step(gn_sim *sim)
         sim->absorbers.items[i]->flags &= ~GNI_TOKEN_ABSORBER;
     sim->absorbers.count = 0;
     gni_recycle_retired(sim);
-    if (work_done(sim) >= sim->next_chores || gni_sim_collection_due(sim))
-        do_chores(sim);
+    if (work_done(sim) >= sim->next_upkeep || gni_sim_collection_due(sim))
+        do_upkeep(sim);
 }
 
 GNI_INLINE bool has_work(const gn_sim *sim)
 {
-    return (sim->fresh.count | sim->due_sites.root | sim->due_inlets.root | sim->due_gates.root) != 0;
+    return (sim->fresh.count | sim->due_places.root | sim->due_sources.root | sim->due_transitions.root) != 0;
 }
 
-static bool note_prospect(void *owner, gni_appointment appointment)
+static bool note_work_ahead(void *owner, gni_agenda_entry entry)
 {
     gn_sim *sim = owner;
-    if (gni_sleeper_kind_of(appointment.item) == GNI_SLEEPER_INLET && is_current(sim, appointment))
-        gni_inset_review(gni_sleeper_address(appointment.item));
-    bool current = is_current(sim, appointment);
+    if (gni_sleeper_kind_of(entry.item) == GNI_SLEEPER_SOURCE && is_current(sim, entry))
+        gni_subnet_review(gni_sleeper_address(entry.item));
+    bool current = is_current(sim, entry);
     /* An event clock steps at every edge of a period, and then tests again what it cannot put to sleep. */
     bool retests = !sim->clock.stepped && (has_work(sim) || sim->has_step_functions);
-    sim->has_prospect |= current && (gni_sleeper_kind_of(appointment.item) != GNI_SLEEPER_GATE || retests ||
-                                     gni_gate_may_admit(sim, gni_sleeper_address(appointment.item)));
+    sim->has_work_ahead |= current && (gni_sleeper_kind_of(entry.item) != GNI_SLEEPER_TRANSITION || retests ||
+                                       gni_transition_may_admit(sim, gni_sleeper_address(entry.item)));
     return current;
 }
 
-bool gni_sim_has_prospect(gn_sim *sim)
+bool gni_sim_has_work_ahead(gn_sim *sim)
 {
-    sim->has_prospect = sim->stop_alarm != GNI_NEVER || (has_work(sim) && (sim->clock.stepped || sim->stirred));
-    gni_agenda_filter(&sim->agenda, sim->agenda.present, note_prospect, sim);
-    return sim->has_prospect;
+    sim->has_work_ahead = sim->stop_alarm != GNI_NEVER || (has_work(sim) && (sim->clock.stepped || sim->had_event));
+    gni_agenda_filter(&sim->agenda, sim->agenda.present, note_work_ahead, sim);
+    return sim->has_work_ahead;
 }
 
-static bool drop(void *owner, gni_appointment appointment)
+static bool drop(void *owner, gni_agenda_entry entry)
 {
-    (void)owner, (void)appointment;
+    (void)owner, (void)entry;
     return false;
 }
 
 /* The run goes back to the last time anything happened, so that steps which turned out to be empty leave no mark on
- * its results. Functions that gates have called cannot be taken back, so with those only the reported time does. */
-static void come_to_rest(gn_sim *sim)
+ * its results. Calls of a transition's functions cannot be undone, so with those only the reported time goes back.
+ */
+static void stop_as_quiescent(gn_sim *sim)
 {
     sim->stop = GN_STOP_QUIESCENT;
     sim->host.now = gni_time_of(&sim->clock, sim->last_active);
-    if (sim->gates_may_run_on)
+    if (sim->periods_may_be_endless)
         return;
     sim->tick = sim->last_active;
     gni_agenda_filter(&sim->agenda, sim->tick, drop, sim);
-    gni_gates_reschedule(sim);
+    gni_transitions_reschedule(sim);
 }
 
 static void stop_for_lack_of_steps(gn_sim *sim)
 {
-    if (sim->step == 0 || gni_sim_has_prospect(sim)) {
+    if (sim->step == 0 || gni_sim_has_work_ahead(sim)) {
         sim->stop = GN_STOP_HORIZON;
         sim->host.now = sim->end_time;
     } else {
-        come_to_rest(sim);
+        stop_as_quiescent(sim);
     }
 }
 
 /* Active periods may follow each other for ever, though no token will move again. Finding that out takes a pass over
- * the agenda, so it is done only after a long lull. */
-static bool only_gates_turn(gn_sim *sim)
+ * the agenda, so it is done only after many steps without an event. */
+static bool only_periods_remain(gn_sim *sim)
 {
-    if (!sim->gates_may_run_on || sim->step < sim->next_review)
+    if (!sim->periods_may_be_endless || sim->step < sim->next_review)
         return false;
-    bool is_lull = sim->last_active == sim->active_at_review;
+    bool was_idle = sim->last_active == sim->active_at_review;
     sim->active_at_review = sim->last_active;
     sim->next_review = sim->step + WORK_BETWEEN_POLLS;
-    return is_lull && !gni_sim_has_prospect(sim);
+    return was_idle && !gni_sim_has_work_ahead(sim);
 }
 
 /** How far one call of the API may take a run. */
@@ -293,7 +294,7 @@ typedef struct stretch {
     gni_tick pause;  /* Steps from this tick on are left for later. */
     bool single;     /* Return after one step. */
     bool every_tick; /* Skip none, however empty. */
-    bool follows;    /* It keeps level with another run, and so never comes to rest. */
+    bool follows;    /* It follows a parent's clock, and so is never quiescent. */
 } stretch;
 
 /** The tick of the next step that has to run whatever the agenda says, or GNI_NEVER. */
@@ -302,13 +303,13 @@ static gni_tick next_certain_tick(const gn_sim *sim, bool every_tick)
     if (sim->step == 0)
         return sim->tick;
     if (!sim->clock.stepped)
-        return sim->stirred && (has_work(sim) || sim->has_step_functions) ? sim->tick : GNI_NEVER;
+        return sim->had_event && (has_work(sim) || sim->has_step_functions) ? sim->tick : GNI_NEVER;
     bool is_alive = gni_agenda_earliest(&sim->agenda) != GNI_NEVER || sim->stop_alarm != GNI_NEVER;
     return has_work(sim) || every_tick || (sim->host.net->scripts.on_step != NULL && is_alive) ? sim->tick + 1
                                                                                                : sim->stop_alarm;
 }
 
-/** Runs a step, and the steps after it for as long as the net's own work decides them and none leaves anything to do.
+/** Runs steps from `tick` on, until one needs finish_step or the next would not be before `end`.
  *  Gives whether the last really ran. */
 GNI_NOINLINE static bool run_burst(gn_sim *sim, gni_tick tick, bool tentative, gni_tick end)
 {
@@ -319,7 +320,7 @@ GNI_NOINLINE static bool run_burst(gn_sim *sim, gni_tick tick, bool tentative, g
             return ran;
         bool is_busy = has_work(sim);
         tentative = false;
-        if (is_busy && !sim->clock.stepped && sim->stirred)
+        if (is_busy && !sim->clock.stepped && sim->had_event)
             continue;
         tentative = !(is_busy && sim->clock.stepped);
         tick = tentative ? gni_agenda_earliest(&sim->agenda) : sim->tick + 1;
@@ -351,11 +352,11 @@ static void run_steps(gn_sim *sim, stretch limit)
                 stop_for_lack_of_steps(sim);
             return;
         }
-        sim->next_check = limit.single || sim->has_step_functions ? 0 : sim->next_chores;
+        sim->next_check = limit.single || sim->has_step_functions ? 0 : sim->next_upkeep;
         if (run_burst(sim, tick, tick < certain, end)) {
             finish_step(sim);
-            if (sim->stop == GN_RUNNING && !limit.every_tick && !limit.follows && only_gates_turn(sim))
-                come_to_rest(sim);
+            if (sim->stop == GN_RUNNING && !limit.every_tick && !limit.follows && only_periods_remain(sim))
+                stop_as_quiescent(sim);
             if (limit.single)
                 return;
         }
@@ -379,7 +380,7 @@ static gn_status proceed(gn_sim *sim, stretch limit, gn_error *error)
         return gni_sim_status(sim, error);
     gni_probe *probe = &sim->host.probe;
     if (probe->flags & GNI_HAD_EFFECT) { /* The caller has changed something since the last step. */
-        sim->stirred = true;
+        sim->had_event = true;
         sim->last_active = sim->tick;
         if (sim->clock.stepped && sim->host.net->stop != NULL)
             sim->stop_alarm = sim->tick + 1;
@@ -423,8 +424,8 @@ double gni_sim_next_time(gn_sim *sim)
 {
     gni_tick certain = next_certain_tick(sim, false), planned = gni_agenda_earliest(&sim->agenda);
     gni_tick tick = certain < planned ? certain : planned;
-    return tick == GNI_NEVER || sim->stop != GN_RUNNING || only_gates_turn(sim) ? INFINITY
-                                                                                : gni_time_of(&sim->clock, tick);
+    return tick == GNI_NEVER || sim->stop != GN_RUNNING || only_periods_remain(sim) ? INFINITY
+                                                                                    : gni_time_of(&sim->clock, tick);
 }
 
 gn_status gn_sim_advance(gn_sim *sim, double time, gn_error *error)

@@ -27,7 +27,7 @@ static gn_token *make_blank(gn_sim *sim, const void *payload)
 gn_token *gni_token_create(gn_sim *sim, const char *id)
 {
     gn_token *token = make_blank(sim, NULL);
-    if (token == NULL || (token->stem = gni_name_create(sim, id)) == NULL)
+    if (token == NULL || (token->prefix = gni_name_create(sim, id)) == NULL)
         return NULL;
     token->flags = GNI_TOKEN_SHARED;
     return token;
@@ -36,17 +36,17 @@ gn_token *gni_token_create(gn_sim *sim, const char *id)
 gn_token *gni_token_draft(gn_sim *sim, const char *id, const gn_token *original)
 {
     gni_note_flag(sim, GNI_HAD_EFFECT);
-    gni_name *stem = gni_name_find(sim, id);
-    gn_token *token = stem == NULL ? NULL : original != NULL ? gni_token_clone(sim, original) : make_blank(sim, NULL);
+    gni_name *prefix = gni_name_find(sim, id);
+    gn_token *token = prefix == NULL ? NULL : original != NULL ? gni_token_clone(sim, original) : make_blank(sim, NULL);
     if (token != NULL)
-        gni_name_next(token, stem);
+        gni_name_next(token, prefix);
     return token;
 }
 
-GNI_INLINE bool require_room(gn_sim *sim, const gni_site *site)
+GNI_INLINE bool require_room(gn_sim *sim, const gni_place_state *place)
 {
-    if (site != NULL && site->count >= site->capacity)
-        gni_sim_fail(sim, GN_ERR_RUN, "place '%s' is full", site->place->spec.id);
+    if (place != NULL && place->count >= place->capacity)
+        gni_sim_fail(sim, GN_ERR_RUN, "place '%s' is full", place->model->spec.id);
     return !gni_sim_failed(sim);
 }
 
@@ -59,80 +59,80 @@ GNI_NOINLINE static void act_within_function(gn_sim *sim, const gni_function *fu
     probe->function = outer.function;
 }
 
-GNI_INLINE void insert(gn_sim *sim, gn_token *token, gni_site *site, const gni_function *function)
+GNI_INLINE void insert(gn_sim *sim, gn_token *token, gni_place_state *place, const gni_function *function)
 {
     gni_note_flag(sim, GNI_HAD_EFFECT);
-    gni_token_enter(sim, token, site);
+    gni_token_enter(sim, token, place);
     gni_token_list_fresh(sim, token);
     if (function != NULL && !gni_sim_failed(sim))
         act_within_function(sim, function, token);
-    gni_emit(sim, GN_EVENT_ENTER, token, site, NULL, true);
+    gni_emit(sim, GN_EVENT_ENTER, token, place, NULL, true);
 }
 
 void gni_token_insert(gn_sim *sim, gn_token *token, gn_index place, bool run_function)
 {
-    gni_site *site = gni_site_at(sim, place);
-    if (require_room(sim, site))
-        insert(sim, token, site, run_function ? site->characteristic : NULL);
+    gni_place_state *state = gni_place_state_at(sim, place);
+    if (require_room(sim, state))
+        insert(sim, token, state, run_function ? state->characteristic : NULL);
 }
 
-GNI_INLINE void name_after_place(gn_sim *sim, gn_token *token, gni_site *site)
+GNI_INLINE void name_after_place(gn_sim *sim, gn_token *token, gni_place_state *place)
 {
     if (sim->host.net->spec.name_token == NULL &&
-        (site->stem != NULL || (site->stem = gni_name_find(sim, site->place->spec.id)) != NULL))
-        gni_name_next(token, site->stem);
+        (place->prefix != NULL || (place->prefix = gni_name_find(sim, place->model->spec.id)) != NULL))
+        gni_name_next(token, place->prefix);
 }
 
 gn_token *gn_sim_add_token(gn_sim *sim, gn_index place, const char *id, const void *payload)
 {
-    gni_site *site = gni_site_at(sim, place);
-    if (!require_room(sim, site))
+    gni_place_state *state = gni_place_state_at(sim, place);
+    if (!require_room(sim, state))
         return NULL;
-    gni_name *stem = id != NULL ? gni_name_find(sim, id) : NULL;
+    gni_name *prefix = id != NULL ? gni_name_find(sim, id) : NULL;
     gn_token *token = make_blank(sim, payload);
     if (token == NULL)
         return NULL;
-    if (stem != NULL)
-        gni_name_next(token, stem);
+    if (prefix != NULL)
+        gni_name_next(token, prefix);
     else
-        name_after_place(sim, token, site);
-    insert(sim, token, site, NULL);
+        name_after_place(sim, token, state);
+    insert(sim, token, state, NULL);
     return token;
 }
 
 GNI_HOT void gn_token_enter(gn_sim *sim, gn_token *draft, gn_index place, double priority, double until)
 {
-    gni_site *site = gni_site_at(sim, place);
+    gni_place_state *state = gni_place_state_at(sim, place);
     if (GNI_UNLIKELY(isunordered(priority, until)))
         gni_sim_fail(sim, GN_ERR_RUN, "a priority or the end of a hold is not a number");
-    if (!require_room(sim, site))
+    if (!require_room(sim, state))
         return;
     gni_note_flag(sim, GNI_HAD_EFFECT);
     draft->priority = priority;
-    name_after_place(sim, draft, site);
-    gni_token_enter(sim, draft, site);
+    name_after_place(sim, draft, state);
+    gni_token_enter(sim, draft, state);
     gni_token_hold_to(sim, draft, gni_tick_of(&sim->clock, until), until);
     if (draft->state == GNI_TOKEN_FRESH)
         gni_token_list_fresh(sim, draft);
-    gni_emit(sim, GN_EVENT_ENTER, draft, site, NULL, true);
+    gni_emit(sim, GN_EVENT_ENTER, draft, state, NULL, true);
 }
 
 void gni_token_relocate(gn_sim *sim, gn_token *token, gn_index place)
 {
-    gni_site *from = token->site, *site = gni_site_at(sim, place);
+    gni_place_state *from = token->place, *state = gni_place_state_at(sim, place);
     gni_note_flag(sim, GNI_HAD_EFFECT);
     if (!gni_token_inside(token))
         gni_sim_fail(sim, GN_ERR_RUN, "a token that is not in the net cannot be moved");
-    if (gni_sim_failed(sim) || (site != from && !require_room(sim, site)))
+    if (gni_sim_failed(sim) || (state != from && !require_room(sim, state)))
         return;
     gni_token_withdraw(sim, token);
-    gni_site_will_lose_out_of_turn(sim, from);
-    gni_token_vacate(sim, token, from);
-    gni_token_lodge(sim, token, site);
+    gni_place_will_lose_out_of_turn(sim, from);
+    gni_token_remove_from_place(sim, token, from);
+    gni_token_add_to_place(sim, token, state);
     gni_token_list_fresh(sim, token);
     sim->moves++;
-    gni_emit(sim, GN_EVENT_MOVE, token, site, from, false);
-    gni_emit(sim, GN_EVENT_MOVE, token, site, from, true);
+    gni_emit(sim, GN_EVENT_MOVE, token, state, from, false);
+    gni_emit(sim, GN_EVENT_MOVE, token, state, from, true);
 }
 
 void gn_token_remove(gn_sim *sim, gn_token *token)

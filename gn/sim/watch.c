@@ -21,7 +21,7 @@ static gni_watch *slot_for(const gni_watch_table *table, const void *address)
 
 static bool may_be_asleep(uintptr_t sleeper)
 {
-    /* A token from a lane that is being tried still relies on what it was watching. */
+    /* A token from a sleep group that is being tried still relies on what it was watching. */
     return gni_sleeper_kind_of(sleeper) != GNI_SLEEPER_TOKEN ||
            ((const gn_token *)gni_sleeper_address(sleeper))->state >= GNI_TOKEN_TRIED;
 }
@@ -33,7 +33,7 @@ static int compare_sleepers(const void *a, const void *b)
 }
 
 /* Sleepers that something else woke stay listed, and may be listed again. */
-static void weed(gni_watch *watch)
+static void prune(gni_watch *watch)
 {
     size_t kept = 0;
     uintptr_t *sleepers = watch->sleepers.items;
@@ -84,7 +84,7 @@ static bool watch_address(gni_watch_table *table, const void *address, uintptr_t
     if (watch->sleepers.count > 0 && watch->sleepers.items[watch->sleepers.count - 1] == sleeper)
         return true;
     if (watch->sleepers.count == watch->sleepers.capacity) {
-        weed(watch);
+        prune(watch);
         if (!GNI_RESERVE(watch->sleepers, 2 * watch->sleepers.count))
             return false;
     }
@@ -125,17 +125,17 @@ void gni_record_read(gn_sim *sim, const void *address)
         gni_note_flag(sim, GNI_READ_UNKNOWN);
 }
 
-void gni_note_site_read(const gn_sim *sim, const gni_site *site)
+void gni_note_place_read(const gn_sim *sim, const gni_place_state *place)
 {
     if (sim->host.probe.recording) {
-        ((gni_site *)site)->concerns |= GNI_SITE_WATCHED;
-        gni_record_read((gn_sim *)sim, site);
+        ((gni_place_state *)place)->flags |= GNI_PLACE_WATCHED;
+        gni_record_read((gn_sim *)sim, place);
     }
 }
 
-GNI_NOINLINE void gni_note_census_read(const gn_sim *sim)
+GNI_NOINLINE void gni_note_population_read(const gn_sim *sim)
 {
-    gni_note_read(sim, &sim->population, &((gn_sim *)sim)->census_watched);
+    gni_note_read(sim, &sim->population, &((gn_sim *)sim)->population_watched);
 }
 
 void gni_note_token_read(const gn_sim *sim, const gn_token *token, const void *part)
@@ -154,9 +154,9 @@ void gni_note_token_write(gn_sim *sim, gn_token *token, const void *part)
     if (!(token->flags & GNI_TOKEN_WATCHED))
         return;
     gni_wake(sim, gni_sleeper(GNI_SLEEPER_TOKEN, token));
-    if (gni_token_inside(token) && token->site->keys != NULL) {
+    if (gni_token_inside(token) && token->place->keys != NULL) {
         gni_merge_index_remove(token);
-        gni_site_gained(sim, token);
+        gni_place_gained_token(sim, token);
     }
     if (token->flags & GNI_TOKEN_CONSULTED)
         gni_wake_readers(sim, part);

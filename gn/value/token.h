@@ -41,14 +41,14 @@ struct gn_token {
         gn_token *next_unused;
     };
     double entered_at;
-    struct gni_name *stem; /* Its id is the stem, then the number unless that is 0. */
-    struct gni_site *site; /* The run's side of its place. */
+    struct gni_name *prefix;       /* Its id is the prefix, then the number unless that is 0. */
+    struct gni_place_state *place; /* The run's side of its place. */
     double priority;
     uint64_t arrival; /* Its place in the order of all arrivals. */
     uint64_t due;     /* The tick at which its hold or sleep ends. */
     double arrived_at;
     uint8_t state, flags;
-    uint8_t lane;    /* Where it sleeps. */
+    uint8_t group;   /* Where it sleeps. */
     uint32_t serial; /* Its place in the order of creation, modulo 2^32. */
     uint64_t number;
     struct gni_token_extra *extra; /* What few tokens need, or NULL. */

@@ -1,4 +1,4 @@
-/* A crowd of tokens does not fit in the cache, and fetching each when its turn comes would take most of a run's time.
+/* Many tokens do not fit in the cache, and fetching each when its turn comes would take most of a run's time.
  * So they are fetched in batches, whose misses overlap. */
 #include "gn/sim/state.h"
 
@@ -13,7 +13,7 @@ static void fetch_surroundings(const gn_sim *sim, const gn_token *const *tokens,
     }
 }
 
-void gni_foresee_queue(const gn_sim *sim, const gni_queue *queue)
+void gni_prefetch_queue(const gn_sim *sim, const gni_queue *queue)
 {
     const gn_token *batch[GNI_LOOKAHEAD];
     for (size_t i = 0; i < GNI_LOOKAHEAD; i++) {
@@ -23,13 +23,13 @@ void gni_foresee_queue(const gn_sim *sim, const gni_queue *queue)
     fetch_surroundings(sim, batch, GNI_LOOKAHEAD);
 }
 
-void gni_foresee_agenda(const gn_sim *sim)
+void gni_prefetch_agenda(const gn_sim *sim)
 {
     const gn_token *batch[GNI_SHORTLIST];
     size_t count = 0;
-    for (const gni_appointment *line = sim->agenda.soonest; line != sim->agenda.shortlist; line--) {
-        if (gni_sleeper_kind_of(line->item) == GNI_SLEEPER_TOKEN) {
-            batch[count] = gni_sleeper_address(line->item);
+    for (const gni_agenda_entry *entry = sim->agenda.soonest; entry != sim->agenda.shortlist; entry--) {
+        if (gni_sleeper_kind_of(entry->item) == GNI_SLEEPER_TOKEN) {
+            batch[count] = gni_sleeper_address(entry->item);
             gni_token_prefetch(batch[count++]);
         }
         if (count == GNI_LOOKAHEAD) {
