@@ -1,13 +1,14 @@
 /* Each rank is swept from left to right. Every activity that the sweep has met began at or before it, so all that
  * they still cover is, for each kind, one stretch from the sweep onwards. What lies ahead waits in a heap. */
-#include <gnet/ifs/meter.h>
+#include "ifs/meter.h"
 
 #include "base/array.h"
+#include "ifs/stretch.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { NONE = 0, KINDS = 2 };
+enum { NONE = 0, KINDS = IFSI_KINDS };
 
 typedef enum mark_state {
     STARTS,      /* A whole activity that starts at `time`. */
@@ -38,35 +39,14 @@ struct ifs_meter {
     GNI_ARRAY(mark) marks; /* The first is unused. */
     uint32_t free_marks;
     ifs_observer observer;
+    double lengths[KINDS], blur[KINDS]; /* Of all that was added, and how far rounding may have moved it. */
 };
 
-/* Unlike fmin and fmax, these are one instruction each. */
-GNI_INLINE double lesser(double a, double b)
+GNI_COLD void ifsi_tell_stretch(const ifs_observer *observer, uint32_t rank, double start, double computing,
+                                double computing_on_schedule, double communicating, double communicating_on_schedule)
 {
-    return a < b ? a : b;
-}
-
-GNI_INLINE double greater(double a, double b)
-{
-    return a > b ? a : b;
-}
-
-GNI_INLINE void add_stretch(ifs_times *times, const double busy[KINDS], const double on_schedule[KINDS])
-{
-    double covered = lesser(on_schedule[IFS_COMMUNICATE], busy[IFS_COMPUTE]);
-    double hidden = lesser(on_schedule[IFS_COMMUNICATE], on_schedule[IFS_COMPUTE]);
-    times->hidden += hidden;
-    times->exposed += on_schedule[IFS_COMMUNICATE] - covered;
-    times->uncertain += (busy[IFS_COMMUNICATE] - on_schedule[IFS_COMMUNICATE]) + (covered - hidden);
-    times->computation += busy[IFS_COMPUTE];
-    times->concurrent += lesser(busy[IFS_COMPUTE], busy[IFS_COMMUNICATE]);
-}
-
-static GNI_COLD void tell_stretch(const ifs_meter *meter, const track *rank, double computing,
-                                  double computing_on_schedule, double communicating, double communicating_on_schedule)
-{
-    double hidden = lesser(communicating_on_schedule, computing_on_schedule);
-    double covered = lesser(communicating_on_schedule, computing);
+    double hidden = ifsi_lesser(communicating_on_schedule, computing_on_schedule);
+    double covered = ifsi_lesser(communicating_on_schedule, computing);
     const ifs_span spans[] = {
         {.phase = IFS_COMPUTING, 0, computing_on_schedule},
         {.phase = IFS_COMPUTING_LATE, computing_on_schedule, computing},
@@ -75,30 +55,28 @@ static GNI_COLD void tell_stretch(const ifs_meter *meter, const track *rank, dou
         {.phase = IFS_EXPOSED, covered, communicating_on_schedule},
         {.phase = IFS_UNCERTAIN, communicating_on_schedule, communicating},
     };
-    uint32_t number = (uint32_t)(rank - meter->tracks.items);
     for (const ifs_span *span = spans; span < spans + GNI_LENGTH(spans); span++)
         if (span->end > span->start)
-            meter->observer.on_span(
-                &(ifs_span){number, span->phase, rank->swept_to + span->start, rank->swept_to + span->end},
-                meter->observer.user);
+            observer->on_span(&(ifs_span){rank, span->phase, start + span->start, start + span->end}, observer->user);
 }
 
 /* `meter` is NULL for a copy of a track, which nobody is told of. */
 GNI_INLINE void sweep(const ifs_meter *meter, track *rank, double time)
 {
-    double from = rank->swept_to, busy[KINDS], on_schedule[KINDS];
+    ifsi_stretch stretch;
+    double from = rank->swept_to, *busy = stretch.busy, *on_schedule = stretch.on_schedule;
     for (int kind = 0; kind < KINDS; kind++) {
-        busy[kind] = greater(lesser(rank->busy_until[kind], time) - from, 0);
-        on_schedule[kind] = greater(lesser(rank->on_schedule_until[kind], time) - from, 0);
+        busy[kind] = ifsi_greater(ifsi_lesser(rank->busy_until[kind], time) - from, 0);
+        on_schedule[kind] = ifsi_greater(ifsi_lesser(rank->on_schedule_until[kind], time) - from, 0);
     }
     for (int kind = 0; GNI_UNLIKELY(rank->open_total > 0) && kind < KINDS; kind++) {
         busy[kind] = rank->open[kind] > 0 ? time - from : busy[kind];
         on_schedule[kind] = rank->open_on_schedule[kind] > 0 ? time - from : on_schedule[kind];
     }
-    add_stretch(&rank->times, busy, on_schedule);
+    ifsi_add_stretch(&rank->times, stretch);
     if (GNI_UNLIKELY(meter != NULL && meter->observer.on_span != NULL))
-        tell_stretch(meter, rank, busy[IFS_COMPUTE], on_schedule[IFS_COMPUTE], busy[IFS_COMMUNICATE],
-                     on_schedule[IFS_COMMUNICATE]);
+        ifsi_tell_stretch(&meter->observer, (uint32_t)(rank - meter->tracks.items), from, busy[IFS_COMPUTE],
+                          on_schedule[IFS_COMPUTE], busy[IFS_COMMUNICATE], on_schedule[IFS_COMMUNICATE]);
     rank->swept_to = time;
 }
 
@@ -112,8 +90,8 @@ GNI_INLINE void begin(const ifs_meter *meter, track *rank, unsigned kind, double
 {
     if (!joins_stretch(rank, kind, start))
         sweep(meter, rank, start);
-    rank->busy_until[kind] = greater(rank->busy_until[kind], end);
-    rank->on_schedule_until[kind] = greater(rank->on_schedule_until[kind], planned_end);
+    rank->busy_until[kind] = ifsi_greater(rank->busy_until[kind], end);
+    rank->on_schedule_until[kind] = ifsi_greater(rank->on_schedule_until[kind], planned_end);
 }
 
 GNI_INLINE uint32_t meld(mark *marks, uint32_t a, uint32_t b)
@@ -222,7 +200,7 @@ void ifs_meter_prefetch(const ifs_meter *meter, size_t rank)
 
 void ifs_meter_advance(ifs_meter *meter, double time)
 {
-    meter->watermark = greater(time, meter->watermark);
+    meter->watermark = ifsi_greater(time, meter->watermark);
 }
 
 GNI_INLINE gn_status admit(ifs_meter *meter, const ifs_activity *activity, double end)
@@ -238,8 +216,8 @@ static GNI_NOINLINE gn_status defer(ifs_meter *meter, track *rank, mark later)
     /* Activities that start together, as messages to one rank often do, share a mark. */
     mark *first = &meter->marks.items[rank->ahead];
     if (rank->ahead != NONE && first->time == later.time && first->kind == later.kind && first->state == STARTS) {
-        first->planned_end = greater(first->planned_end, later.planned_end);
-        first->end = greater(first->end, later.end);
+        first->planned_end = ifsi_greater(first->planned_end, later.planned_end);
+        first->end = ifsi_greater(first->end, later.end);
         return GN_OK;
     }
     uint32_t index = new_mark(meter, later);
@@ -249,18 +227,39 @@ static GNI_NOINLINE gn_status defer(ifs_meter *meter, track *rank, mark later)
     return GN_OK;
 }
 
-gn_status ifs_meter_add(ifs_meter *meter, const ifs_activity *activity)
+gn_status ifsi_meter_add(ifs_meter *meter, const ifs_activity *activity)
 {
     double start = activity->start, end = start + activity->actual;
     gn_status status = admit(meter, activity, end);
     if (status != GN_OK)
         return status;
-    double planned_end = lesser(start + activity->estimate, end);
+    double planned_end = ifsi_lesser(start + activity->estimate, end);
     track *rank = caught_up(meter, activity->rank);
     if (!joins_stretch(rank, activity->kind, start) && start > meter->watermark)
         return defer(meter, rank, (mark){start, planned_end, end, .kind = activity->kind, .state = STARTS});
     begin(meter, rank, activity->kind, start, planned_end, end);
     return GN_OK;
+}
+
+/* How far rounding may have moved an activity's ends. */
+static double blur_of(double start, double length)
+{
+    double furthest = fabs(start) + length;
+    bool is_exact = furthest < 0x1p53 && start == floor(start) && length == floor(length);
+    return is_exact ? 0 : fmin((nextafter(furthest, INFINITY) - furthest) / 2, length);
+}
+
+gn_status ifs_meter_add(ifs_meter *meter, const ifs_activity *activity)
+{
+    bool communicates = activity->kind == IFS_COMMUNICATE;
+    double lengths = meter->lengths[communicates] + activity->actual;
+    double blur = meter->blur[communicates] + blur_of(activity->start, activity->actual);
+    gn_status status = blur > lengths / IFS_PRECISION ? GN_ERR_ARGUMENT : ifsi_meter_add(meter, activity);
+    if (status == GN_OK) {
+        meter->lengths[communicates] = lengths;
+        meter->blur[communicates] = blur;
+    }
+    return status;
 }
 
 gn_status ifs_meter_open(ifs_meter *meter, const ifs_activity *activity, ifs_handle *out)
@@ -269,7 +268,7 @@ gn_status ifs_meter_open(ifs_meter *meter, const ifs_activity *activity, ifs_han
     gn_status status = admit(meter, activity, activity->start);
     if (status != GN_OK)
         return status;
-    double planned_end = lesser(activity->start + activity->estimate, HUGE_VAL);
+    double planned_end = ifsi_lesser(activity->start + activity->estimate, HUGE_VAL);
     *out = new_mark(meter, (mark){planned_end, .rank = activity->rank, .kind = activity->kind, .state = ON_SCHEDULE});
     if (*out == NONE)
         return GN_ERR_MEMORY;
@@ -344,6 +343,11 @@ ifs_times ifs_add_times(ifs_times a, ifs_times b)
 double ifs_communication(ifs_times times)
 {
     return times.hidden + times.exposed + times.uncertain;
+}
+
+double ifs_busy_time(ifs_times times)
+{
+    return times.computation + ifs_communication(times) - times.concurrent;
 }
 
 ifs_degrees ifs_degrees_of(ifs_times times)

@@ -1,14 +1,10 @@
-#include <gnet/ifs/table.h>
-
-#include "base/arena.h"
+/* Reading a table of activities from CSV. */
 #include "base/csv.h"
 #include "base/error.h"
-#include "base/map.h"
-#include "base/number.h"
 #include "base/suggest.h"
 #include "base/utf8.h"
+#include "ifs/activities.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -17,25 +13,26 @@ enum { RANK, KIND, START, ESTIMATED, ACTUAL, COLUMNS };
 enum { MAX_FILE_SIZE = 1 << 30, MAX_TITLE_ROWS = 100 };
 static const size_t ABSENT = SIZE_MAX;
 static const char *const column_names[COLUMNS] = {"rank", "kind", "start", "estimated", "actual"};
-
-typedef struct table {
-    ifs_table public;
-    GNI_ARRAY(ifs_table_rank) ranks;
-    gni_arena names;
-} table;
+static const char END[] = "end"; /* It may stand in for "actual". */
+static const char *const kind_names[][3] = {
+    [IFS_COMPUTE] = {"compute", "computation", "X"}, [IFS_COMMUNICATE] = {"communicate", "communication", "Y"}};
 
 typedef struct reader {
     gni_csv csv;
+    const char *row; /* Where the one that was last read starts. */
     gn_origin origin;
     gn_error *error;
     size_t columns[COLUMNS], width;
-    char decimal_mark; /* 0 until a number has shown it. */
-    bool mark_is_sure; /* Some number has shown that it does not group thousands. */
-    gn_error doubt;    /* Until then, the refusal of the first that might. */
+    bool has_ends;
+    char unit[32];       /* As some heading has it: "(ms)". */
+    char decimal_mark;   /* 0 until a number has shown it. */
+    bool mark_is_sure;   /* Some number has shown that it does not group thousands. */
+    gn_error doubt;      /* Until then, the refusal of the first that might. */
+    bool has_full_start; /* Some start does not look rounded. */
+    gni_decimal last_start;
+    gn_error rounding; /* Until then, the refusal of the first that repeats. */
     bool numbered_ranks;
-    gni_map rank_numbers;
-    ifs_meter *meter;
-    table *table;
+    ifsi_activities activities;
 } reader;
 
 #define REFUSE(in, ...) gni_fail_at((in)->error, GN_ERR_MODEL, (in)->origin, __VA_ARGS__)
@@ -47,13 +44,70 @@ static bool is_heading(const char *cell, const char *name)
     return strncasecmp(cell, name, length) == 0 && strchr("([", cell[length + strspn(cell + length, " ")]) != NULL;
 }
 
+static bool has_heading(const reader *in, const char *name)
+{
+    for (size_t cell = 0; cell < in->csv.offsets.count; cell++)
+        if (is_heading(gni_csv_cell(&in->csv, cell), name))
+            return true;
+    return false;
+}
+
 static size_t count_headings(const reader *in)
 {
     size_t found = 0;
-    for (size_t cell = 0; cell < in->csv.offsets.count; cell++)
-        for (int column = 0; column < COLUMNS; column++)
-            found += is_heading(gni_csv_cell(&in->csv, cell), column_names[column]);
+    for (int column = 0; column < COLUMNS; column++)
+        found += has_heading(in, column_names[column]);
     return found;
+}
+
+static const char *name_of(const reader *in, int column)
+{
+    return column == ACTUAL && in->has_ends ? END : column_names[column];
+}
+
+static bool find_kind(const char *word, size_t length, ifs_kind *kind)
+{
+    for (*kind = IFS_COMPUTE; *kind <= IFS_COMMUNICATE; ++*kind)
+        for (size_t i = 0; i < GNI_LENGTH(*kind_names); i++)
+            if (strncasecmp(word, kind_names[*kind][i], length) == 0 && kind_names[*kind][i][length] == '\0')
+                return true;
+    return false;
+}
+
+static const char *next_line(const char *line)
+{
+    line += strcspn(line, "\r\n");
+    line += *line == '\r';
+    return line + (*line == '\n');
+}
+
+/* Whether a line has a kind and a number among enough cells, whatever its quotes mean. */
+static bool looks_like_activity(const char *line, char separator)
+{
+    const char ends[] = {separator, '\r', '\n', '\0'};
+    bool has_kind = false, has_number = false;
+    for (size_t cells = 1;; cells++, line++) {
+        ifs_kind kind;
+        const char *word = line + strspn(line, " \""), *end = line = word + strcspn(word, ends);
+        while (end > word && (end[-1] == ' ' || end[-1] == '"'))
+            end--;
+        has_kind |= find_kind(word, (size_t)(end - word), &kind);
+        has_number |= *word >= '0' && *word <= '9';
+        if (*line != separator)
+            return has_kind && has_number && cells >= COLUMNS;
+    }
+}
+
+/* Two stray quotes make one cell of all that lies between them. The row itself accounts for `own` activities. */
+static gn_status check_quotes(reader *in, size_t own)
+{
+    if (in->csv.unclosed)
+        return REFUSE(in, "a quote is never closed; close it, or write it twice inside a quoted cell");
+    size_t found = 0;
+    for (const char *line = in->row; in->csv.line > in->origin.line + 1 && line < in->csv.at; line = next_line(line))
+        found += looks_like_activity(line, in->csv.separator);
+    return found > own ? REFUSE(in, "a quote is not closed until line %d, and so takes in other rows", in->csv.line - 1)
+                       : GN_OK;
 }
 
 static gn_status refuse_missing(reader *in, int column)
@@ -70,14 +124,14 @@ static gn_status refuse_missing(reader *in, int column)
 static gn_status read_header(reader *in)
 {
     in->width = in->csv.offsets.count;
-    const char *unit = "";
+    in->has_ends = !has_heading(in, column_names[ACTUAL]) && has_heading(in, END);
     for (int column = 0; column < COLUMNS; column++) {
         in->columns[column] = ABSENT;
         for (size_t cell = 0; cell < in->width; cell++) {
-            if (!is_heading(gni_csv_cell(&in->csv, cell), column_names[column]))
+            if (!is_heading(gni_csv_cell(&in->csv, cell), name_of(in, column)))
                 continue;
             if (in->columns[column] != ABSENT)
-                return REFUSE(in, "the header has the column '%s' twice", column_names[column]);
+                return REFUSE(in, "the header has the column '%s' twice", name_of(in, column));
             in->columns[column] = cell;
         }
         if (in->columns[column] == ABSENT)
@@ -85,29 +139,36 @@ static gn_status read_header(reader *in)
         const char *own = strpbrk(gni_csv_cell(&in->csv, in->columns[column]), "([");
         if (column < START || own == NULL)
             continue;
-        if (*unit != '\0' && strcasecmp(own, unit) != 0)
-            return REFUSE(in, "times are in both %s and %s; give them all in one unit", unit, own);
-        unit = own;
+        if (*in->unit != '\0' && strncasecmp(own, in->unit, sizeof in->unit - 1) != 0)
+            return REFUSE(in, "times are in both %s and %s; give them all in one unit", in->unit, own);
+        strncpy(in->unit, own, sizeof in->unit - 1);
     }
+    return check_quotes(in, 0);
+}
+
+static gn_status check_title(reader *in, const char *line)
+{
+    for (gn_origin origin = {in->origin.file, 1}; line < in->row; line = next_line(line), origin.line++)
+        if (*line != '#' && looks_like_activity(line, in->csv.separator))
+            return gni_fail_at(in->error, GN_ERR_MODEL, origin,
+                               "this activity stands above the header, which is on line %d", in->origin.line);
     return GN_OK;
 }
 
 /* The header is the first row in which some separator sets apart two of the columns' names. */
 static gn_status find_header(reader *in)
 {
-    for (const char *row = in->csv.at; *row != '\0' && ++in->origin.line <= MAX_TITLE_ROWS;) {
+    const char *text = in->csv.at;
+    for (const char *row = text; *row != '\0' && ++in->origin.line <= MAX_TITLE_ROWS; row = next_line(row)) {
         for (const char *separator = ",;\t|"; *separator != '\0'; separator++) {
-            in->csv.at = row;
+            in->csv.at = in->row = row;
             in->csv.line = in->origin.line;
             in->csv.separator = *separator;
             if (!gni_csv_next(&in->csv))
                 return gni_fail_memory(in->error);
             if (count_headings(in) >= 2)
-                return read_header(in);
+                return check_title(in, text) == GN_OK ? read_header(in) : GN_ERR_MODEL;
         }
-        row += strcspn(row, "\r\n");
-        row += *row == '\r';
-        row += *row == '\n';
     }
     in->origin.line = 1;
     return REFUSE(in, "there is no header; the table must start with rank,kind,start,estimated,actual");
@@ -125,27 +186,15 @@ static bool may_group_thousands(const char *text, const char *mark)
     return *text != '0' && mark > text && mark - text <= 3 && strlen(mark) == 4 && strspn(mark + 1, "0123456789") == 3;
 }
 
-/* With either decimal mark. */
-static bool parse_decimal(const char *text, double *number)
+static gn_status read_number(reader *in, int column, gni_decimal *number)
 {
-    char plain[64] = "";
-    for (size_t i = 0; text[i] != '\0'; i++) {
-        if (i + 1 == sizeof plain)
-            return false;
-        plain[i] = (char)(text[i] == ',' ? '.' : text[i]);
-    }
-    return gni_parse_number(plain, number) && isfinite(*number);
-}
-
-static gn_status read_number(reader *in, int column, double *number)
-{
-    const char *text = cell_of(in, column), *name = column_names[column], *mark = strpbrk(text, ".,");
+    const char *text = cell_of(in, column), *name = name_of(in, column), *mark = strpbrk(text, ".,");
     if (*text == '\0')
         return REFUSE(in, "'%s' is empty", name);
-    if (!parse_decimal(text, number))
+    if (!gni_decimal_parse(text, number))
         return REFUSE(in, "'%s' is '%.60s', which is not a plain number (no units or thousands separators)", name,
                       text);
-    if (*number < 0 && column != START)
+    if (number->digits < 0 && column != START && name != END)
         return REFUSE(in, "'%s' is %s, but a length cannot be negative", name, text);
     if (mark == NULL)
         return GN_OK;
@@ -165,94 +214,99 @@ static gn_status read_number(reader *in, int column, double *number)
 
 static gn_status read_kind(reader *in, ifs_kind *kind)
 {
-    static const char *const spellings[][3] = {
-        [IFS_COMPUTE] = {"compute", "computation", "X"}, [IFS_COMMUNICATE] = {"communicate", "communication", "Y"}};
     gni_suggestion suggestion = {.wanted = cell_of(in, KIND)};
-    for (*kind = IFS_COMPUTE; *kind <= IFS_COMMUNICATE; ++*kind)
-        for (size_t i = 0; i < GNI_LENGTH(*spellings); i++)
-            if (strcasecmp(suggestion.wanted, spellings[*kind][i]) == 0)
-                return GN_OK;
-    gni_suggest(&suggestion, spellings[IFS_COMPUTE][0]);
-    gni_suggest(&suggestion, spellings[IFS_COMMUNICATE][0]);
+    if (find_kind(suggestion.wanted, strlen(suggestion.wanted), kind))
+        return GN_OK;
+    gni_suggest(&suggestion, kind_names[IFS_COMPUTE][0]);
+    gni_suggest(&suggestion, kind_names[IFS_COMMUNICATE][0]);
     return REFUSE(in, "'kind' is '%.60s', not compute or communicate%s", suggestion.wanted, suggestion.hint);
 }
 
-static gn_status read_rank(reader *in, uint32_t *rank)
+/* `*name` may point into `digits`. */
+static gn_status read_rank(reader *in, const char **name, gni_decimal_text *digits)
 {
-    const char *name = cell_of(in, RANK);
-    if (*name == '\0')
+    *name = cell_of(in, RANK);
+    if (**name == '\0')
         return REFUSE(in, "'rank' is empty");
     /* 7, 07 and 7.0 are one rank. A name among numbers is more likely a damaged cell than a rank. */
-    double number;
-    bool numbered = parse_decimal(name, &number);
-    if (in->table->ranks.count > 0 && numbered != in->numbered_ranks)
-        return REFUSE(in, "'rank' is '%.60s', but the ranks before it are %s", name, numbered ? "names" : "numbers");
+    gni_decimal number;
+    bool numbered = gni_decimal_parse(*name, &number);
+    if (in->activities.rows.count > 0 && numbered != in->numbered_ranks)
+        return REFUSE(in, "'rank' is '%.60s', but the ranks before it are %s", *name, numbered ? "names" : "numbers");
     in->numbered_ranks = numbered;
-    gni_digits digits = numbered ? gni_format_number(number) : (gni_digits){""};
-    name = numbered ? digits.text : name;
-    size_t length = strlen(name);
-
-    *rank = gni_map_find(&in->rank_numbers, name, length);
-    if (*rank != GNI_NOT_FOUND)
-        return GN_OK;
-    if (gni_utf8_span(name, length) < length)
+    if (numbered) {
+        *digits = gni_decimal_format(number);
+        *name = digits->text;
+    } else if (gni_utf8_span(*name, strlen(*name)) < strlen(*name)) {
         return REFUSE(in, "the rank's name is not UTF-8 text; save the table as CSV UTF-8");
-    *rank = (uint32_t)in->table->ranks.count;
-    ifs_table_rank added = {.name = gni_arena_substring(&in->table->names, name, length)};
-    if (added.name == NULL || !GNI_PUSH(in->table->ranks, added) ||
-        !gni_map_set(&in->rank_numbers, added.name, length, *rank))
-        return gni_fail_memory(in->error);
+    }
     return GN_OK;
 }
 
-static gn_status read_activity(reader *in, ifs_activity *activity)
+/* A spreadsheet saves a number of 12 digits or more as 1.7E+18, with six digits at most. Then activities seem to start
+ * together, though the last digit that is left stands for more than their lengths. */
+static void watch_for_rounding(reader *in, const ifsi_activity *activity)
 {
-    if (in->csv.unclosed)
-        return REFUSE(in, "a quote is never closed");
-    for (size_t cell = in->width; cell < in->csv.offsets.count; cell++)
+    const char *text = cell_of(in, START);
+    gni_decimal start = activity->start;
+    int magnitude = gni_decimal_magnitude(start);
+    in->has_full_start = strstr(text, "E+") == NULL || magnitude < 12 || magnitude - start.exponent > 6 ||
+                         gni_decimal_magnitude(activity->actual) > magnitude - 6;
+    if (in->rounding.status == GN_OK && gni_decimal_subtract(start, in->last_start).digits == 0)
+        gni_fail_at(&in->rounding, GN_ERR_MODEL, in->origin,
+                    "'start' is %s again, as when a spreadsheet has rounded the times; write all their digits", text);
+    in->last_start = start;
+}
+
+static gn_status read_times(reader *in, ifsi_activity *activity)
+{
+    gn_status status = read_number(in, START, &activity->start);
+    status = status ? status : read_number(in, ACTUAL, &activity->actual);
+    if (status != GN_OK)
+        return status;
+    if (in->has_ends)
+        activity->actual = gni_decimal_subtract(activity->actual, activity->start);
+    if (activity->actual.digits < 0)
+        return REFUSE(in, "'end' is %s, which is before the start", cell_of(in, ACTUAL));
+    if (!in->has_full_start)
+        watch_for_rounding(in, activity);
+    activity->estimate = activity->actual;
+    return *cell_of(in, ESTIMATED) == '\0' ? GN_OK : read_number(in, ESTIMATED, &activity->estimate);
+}
+
+static gn_status read_activity(reader *in)
+{
+    gn_status status = check_quotes(in, 1);
+    for (size_t cell = in->width; status == GN_OK && cell < in->csv.offsets.count; cell++)
         if (*gni_csv_cell(&in->csv, cell) != '\0')
             return REFUSE(in, "the row has more cells than the header's %zu%s", in->width,
                           in->csv.separator == ',' ? "; decimal commas need semicolons between the cells" : "");
-    gn_status status = read_kind(in, &activity->kind);
-    status = status != GN_OK ? status : read_rank(in, &activity->rank);
-    status = status != GN_OK ? status : read_number(in, START, &activity->start);
-    status = status != GN_OK ? status : read_number(in, ACTUAL, &activity->actual);
-    activity->estimate = activity->actual;
-    return status != GN_OK || *cell_of(in, ESTIMATED) == '\0' ? status
-                                                              : read_number(in, ESTIMATED, &activity->estimate);
+    ifsi_activity activity;
+    gni_decimal_text digits;
+    status = status ? status : read_kind(in, &activity.kind);
+    status = status ? status : read_rank(in, &activity.rank, &digits);
+    status = status ? status : read_times(in, &activity);
+    return status ? status : ifsi_activities_add(&in->activities, &activity, in->origin, in->error);
+}
+
+/* A row such as "#N/A,compute,0,1," is a damaged activity. */
+static bool is_comment(const reader *in)
+{
+    ifs_kind kind;
+    return *gni_csv_cell(&in->csv, 0) == '#' && *cell_of(in, ACTUAL) == '\0' &&
+           !find_kind(cell_of(in, KIND), strlen(cell_of(in, KIND)), &kind);
 }
 
 static gn_status read_row(reader *in)
 {
     in->origin.line = in->csv.line;
+    in->row = in->csv.at;
     if (!gni_csv_next(&in->csv))
         return gni_fail_memory(in->error);
     bool blank = in->csv.cells.count == in->csv.offsets.count;
-    bool repeated_header = is_heading(cell_of(in, KIND), column_names[KIND]);
-    if (blank || (*gni_csv_cell(&in->csv, 0) == '#' && *cell_of(in, ACTUAL) == '\0'))
-        return GN_OK;
-    if (repeated_header)
-        return read_header(in);
-
-    ifs_activity activity = {0};
-    gn_status status = read_activity(in, &activity);
-    if (status != GN_OK)
-        return status;
-    ifs_table *sums = &in->table->public;
-    sums->activity_count++;
-    sums->estimated[activity.kind] += activity.estimate;
-    sums->actual[activity.kind] += activity.actual;
-    status = ifs_meter_add(in->meter, &activity);
-    if (status == GN_ERR_MEMORY)
-        return gni_fail_memory(in->error);
-    if (status == GN_ERR_LIMIT)
-        return gni_fail_at(in->error, status, in->origin, "there are more than %d ranks", IFS_MAX_RANKS);
-    return status == GN_OK && isfinite(sums->actual[activity.kind]) ? GN_OK : REFUSE(in, "the times are too large");
-}
-
-static int by_name(const void *a, const void *b)
-{
-    return strverscmp(((const ifs_table_rank *)a)->name, ((const ifs_table_rank *)b)->name);
+    if (blank || is_comment(in))
+        return check_quotes(in, 0);
+    return is_heading(cell_of(in, KIND), column_names[KIND]) ? read_header(in) : read_activity(in);
 }
 
 static gn_status read_table(reader *in)
@@ -264,40 +318,20 @@ static gn_status read_table(reader *in)
         return status;
     if (in->decimal_mark != 0 && !in->mark_is_sure)
         return gni_fail(in->error, in->doubt.status, "%s", in->doubt.message);
-    table *result = in->table;
-    if (result->ranks.count == 0)
-        return REFUSE(in, "the table has a header but no activities");
-
-    ifs_meter_advance(in->meter, INFINITY);
-    ifs_meter_flush(in->meter);
-    for (uint32_t rank = 0; rank < result->ranks.count; rank++) {
-        result->ranks.items[rank].times = ifs_meter_read_rank(in->meter, rank);
-        result->ranks.items[rank].number = rank;
-    }
-    qsort(result->ranks.items, result->ranks.count, sizeof *result->ranks.items, by_name);
-    result->public.times = ifs_meter_read(in->meter);
-    result->public.ranks = result->ranks.items;
-    result->public.rank_count = result->ranks.count;
-    return GN_OK;
+    if (!in->has_full_start && in->rounding.status != GN_OK)
+        return gni_fail(in->error, in->rounding.status, "%s", in->rounding.message);
+    return in->activities.rows.count > 0 ? GN_OK : REFUSE(in, "the table has a header but no activities");
 }
 
 static gn_status parse(const char *text, const char *name, const ifs_observer *observer, ifs_table **out,
                        gn_error *error)
 {
+    *out = NULL;
     reader in = {.csv.at = text, .origin.file = name, .error = error};
-    in.meter = ifs_meter_create(0);
-    if (in.meter != NULL && observer != NULL)
-        ifs_meter_observe(in.meter, observer);
-    in.table = calloc(1, sizeof *in.table);
-    gn_status status = in.meter != NULL && in.table != NULL ? read_table(&in) : gni_fail_memory(error);
-    *out = (ifs_table *)in.table;
-    if (status != GN_OK) {
-        ifs_table_destroy(*out);
-        *out = NULL;
-    }
-    ifs_meter_destroy(in.meter);
+    gn_status status = read_table(&in);
+    status = status ? status : ifsi_activities_measure(&in.activities, observer, (gn_origin){name, 0}, out, error);
+    ifsi_activities_release(&in.activities);
     gni_csv_release(&in.csv);
-    gni_map_release(&in.rank_numbers);
     return status;
 }
 
@@ -320,14 +354,4 @@ gn_status ifs_table_read_observed(const char *path, const ifs_observer *observer
         status = parse(gni_text_string(&text), path, observer, out, error);
     free(text.items);
     return status;
-}
-
-void ifs_table_destroy(ifs_table *measured)
-{
-    table *whole = (table *)measured;
-    if (whole == NULL)
-        return;
-    free(whole->ranks.items);
-    gni_arena_release(&whole->names);
-    free(whole);
 }

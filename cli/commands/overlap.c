@@ -10,39 +10,9 @@
 
 enum { MOST_RANKS = 10 };
 
-static double busy_time(ifs_times times)
-{
-    return times.computation + ifs_communication(times) - times.concurrent;
-}
-
-static double measured_degree(ifs_times times)
-{
-    return ifs_measured_degree(times.computation, ifs_communication(times), busy_time(times));
-}
-
 static double delay_of(const ifs_table *measured, ifs_kind kind)
 {
     return ifs_delay(measured->estimated[kind], measured->actual[kind]);
-}
-
-static void print_json(const ifs_table *measured)
-{
-    cJSON *document = cJSON_CreateObject();
-    cli_json_add_degrees(document, measured->times);
-    cJSON_AddBoolToObject(document, "no_communication", ifs_communication(measured->times) == 0);
-    cli_json_add_number(document, "busy", busy_time(measured->times));
-    cli_json_add_number(document, "mu_measured", measured_degree(measured->times));
-    cli_json_add_number(document, "delay_comp", delay_of(measured, IFS_COMPUTE));
-    cli_json_add_number(document, "delay_comm", delay_of(measured, IFS_COMMUNICATE));
-    gni_text ranks = {0};
-    for (size_t i = 0; i < measured->rank_count; i++) {
-        gni_text_add(&ranks, i == 0 ? "[\n\t\t{\"rank\": " : ",\n\t\t{\"rank\": ");
-        gni_text_add_json(&ranks, measured->ranks[i].name);
-        cli_text_add_degrees(&ranks, measured->ranks[i].times);
-    }
-    gni_text_add(&ranks, "\n\t]");
-    cli_json_add_text(document, "ranks", &ranks);
-    cli_json_print(document);
 }
 
 static void add_delay_row(cli_table *table, const char *name, double delay, const char *activity)
@@ -58,13 +28,14 @@ static void add_delay_row(cli_table *table, const char *name, double delay, cons
 static void print_formulas(const ifs_table *measured)
 {
     ifs_times times = measured->times;
+    double t_x = times.computation, t_y = ifs_communication(times), t_o = ifs_busy_time(times);
     const struct {
         const char *name, *meaning;
         double value;
-    } rows[] = {{"t_x", "computing", times.computation},
-                {"t_y", "communicating", ifs_communication(times)},
-                {"t_o", "doing either", busy_time(times)},
-                {"mu_m", "(t_x + t_y - t_o) / t_y, on schedule or not", measured_degree(times)}};
+    } rows[] = {{"t_x", "computing", t_x},
+                {"t_y", "communicating", t_y},
+                {"t_o", "doing either", t_o},
+                {"mu_m", "(t_x + t_y - t_o) / t_y, on schedule or not", ifs_measured_degree(t_x, t_y, t_o)}};
     cli_table table = {.columns = "lrl"};
     for (size_t i = 0; i < GNI_LENGTH(rows); i++) {
         cli_cell(&table, "%s", rows[i].name);
@@ -123,8 +94,12 @@ static int measure_table(const char *path, cli_report *report)
     if (gn_report_read_table(report->page, path, &measured, &error) != GN_OK)
         return cli_fail(&error);
     bool reported = cli_report_end(report, NULL);
-    if (reported)
-        (cli_json_wanted() ? print_json : print_summary)(measured);
+    gn_sink *json = reported ? cli_json_open() : NULL;
+    if (json != NULL)
+        ifs_table_describe(measured, json);
+    else if (reported)
+        print_summary(measured);
+    cli_json_close(json);
     ifs_table_destroy(measured);
     return reported ? CLI_DONE : CLI_FAILED;
 }

@@ -2,6 +2,7 @@
 #ifndef MPI_PATTERNS_RUN_STEP_H
 #define MPI_PATTERNS_RUN_STEP_H
 
+#include "ifs/meter.h"
 #include "mpi_patterns/run/state.h"
 
 typedef struct step {
@@ -24,7 +25,7 @@ GNI_INLINE gnmpii_instant after(step from, gnmpii_span span)
 
 static inline void record(gnmpi_run *run, const ifs_activity *activity, uint32_t op)
 {
-    if (GNI_UNLIKELY(ifs_meter_add(run->meter, activity) != GN_OK))
+    if (GNI_UNLIKELY(ifsi_meter_add(run->meter, activity) != GN_OK))
         gnmpii_abandon_for_memory(run);
     if (GNI_UNLIKELY(run->observer.on_busy != NULL) && activity->actual > 0)
         run->observer.on_busy(activity, op, run->observer.user);

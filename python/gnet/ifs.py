@@ -3,14 +3,21 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Context, Decimal
+from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
-from gnet._c import C, Memory, Path, decode, encode, fetch, ffi, lib, own, unpack
-from gnet.errors import ArgumentError, LimitError
+import numpy as np
+
+from gnet._c import C, Path, decode, encode, fetch, ffi, lib, own, unpack
+from gnet.errors import ArgumentError, ModelError
+from gnet.record import Record, described
 
 Degrees: TypeAlias = tuple[float, float]
+Time: TypeAlias = float | Decimal  # Or any other number: an int, a Fraction, or one of NumPy's.
 Self = TypeVar("Self", bound="_Operations")
 
 
@@ -236,40 +243,86 @@ class Activity(NamedTuple):
 
     rank: int
     kind: Literal["compute", "communicate"]
-    start: float
-    actual: float
-    estimate: float = math.nan
+    start: Time
+    actual: Time
+    estimate: Time = math.nan
 
 
-@dataclass(frozen=True)
-class Measurement:
-    overlap: Overlap
-    ranks: Mapping[int | str, Overlap]
+class Measurement(Record):
+    """The fields of `gnrun overlap FILE --json`, as attributes."""
+
+    mu: float
+    nu: float
+    pi: float
+    hidden: float
+    exposed: float
+    uncertain: float
+    communication: float
+    computation: float
+    no_communication: bool
+    busy: float
+    mu_measured: float
+    delay_comp: float
+    delay_comm: float
+
+    def __init__(self, pointer: C, name_of: type[int | str]) -> None:
+        table = own(pointer, lib.ifs_table_destroy)
+        super().__init__(described(lib.ifs_table_describe, table))
+        self.overlap = Overlap._of(table.times)
+        ranks = (table.ranks[i] for i in range(table.rank_count))
+        self.ranks: Mapping[int | str, Overlap] = {name_of(decode(r.name)): Overlap._of(r.times) for r in ranks}
 
 
 def measure(activities: Iterable[Activity]) -> Measurement:
-    """The overlap of activities, in any order."""
-    meter, memory, struct = own(lib.ifs_meter_create(0), lib.ifs_meter_destroy), Memory(), ffi.new("ifs_activity *")
-    ranks = set()
-    for activity in activities:
-        status = lib.ifs_meter_add(meter, memory.fill(struct, Activity(*activity)._asdict()))
-        if status == lib.GN_ERR_MEMORY:
-            raise MemoryError
-        if status == lib.GN_ERR_LIMIT:
-            raise LimitError(f"{activity}: a rank must be below {lib.IFS_MAX_RANKS}")
-        if status != lib.GN_OK:
-            raise ArgumentError(f"{activity}: its times must be finite, and its lengths not negative")
-        ranks.add(struct.rank)
-    lib.ifs_meter_advance(meter, math.inf)
-    by_rank = {rank: Overlap._of(lib.ifs_meter_read_rank(meter, rank)) for rank in sorted(ranks)}
-    return Measurement(Overlap._of(lib.ifs_meter_read(meter)), by_rank)
+    """The overlap of activities, in any order. Give timestamps as ints or Decimals, which keep all their digits."""
+    rows = [Activity(*activity) for activity in activities]
+    if not rows:
+        return Measurement(fetch(lib.ifs_table_measure, ffi.NULL, 0), int)
+    text = "".join(map(_as_row, rows))
+    try:
+        table = fetch(lib.ifs_table_parse, encode(f"rank,kind,start,estimated,actual\n{text}"), b"")
+    except ModelError as error:
+        where = re.fullmatch(r"(?::(\d+))?: (.*)", str(error), re.DOTALL)
+        raise ArgumentError(f"{rows[int(where[1]) - 2]}: {where[2]}" if where and where[1] else str(error)) from None
+    measured = Measurement(table, int)
+    _refuse_lost_digits(rows)
+    return measured
+
+
+def _as_row(activity: Activity) -> str:
+    rank, kind, start, actual, estimate = activity
+    if rank != int(rank) or kind.lower() not in ("compute", "communicate"):
+        raise ArgumentError(f"{activity}: its rank must be a whole number, and its kind compute or communicate")
+    is_estimated = estimate is not None and estimate == estimate != math.inf
+    return f"{int(rank)},{kind},{_digits(start)},{_digits(estimate) if is_estimated else ''},{_digits(actual)}\n"
+
+
+def _digits(time: Time) -> str:
+    if isinstance(time, Fraction):
+        time = Context(prec=40).divide(time.numerator, time.denominator)
+    return format(time, "f") if isinstance(time, Decimal) else str(+time)
+
+
+def _refuse_lost_digits(activities: list[Activity]) -> None:
+    """By the rule of ifs_meter_add, for floats of any width."""
+    for kind in ("compute", "communicate"):
+        blur = lengths = 0.0
+        for _, own_kind, start, actual, _ in activities:
+            if own_kind.lower() == kind:
+                lengths += (length := float(actual))
+                if isinstance(start, float | np.floating):
+                    step = float(np.spacing(abs(start)))
+                    blur += 0 if step <= 1 and start % 1 == 0 == length % 1 else min(step / 2, length)
+        if blur > lengths / lib.IFS_PRECISION:
+            raise ArgumentError(
+                "the starts are floats that have lost the digits that such short activities need; give them as ints "
+                "or Decimals, or subtract the first timestamp before they become floats"
+            )
 
 
 def measure_file(path: Path) -> Measurement:
     """The same for CSV with the columns rank, kind, start, estimated and actual. Its ranks are named by text."""
-    table = own(fetch(lib.ifs_table_read, encode(path)), lib.ifs_table_destroy)
-    ranks = table.ranks[0 : table.rank_count]
-    return Measurement(Overlap._of(table.times), {decode(rank.name): Overlap._of(rank.times) for rank in ranks})
+    return Measurement(fetch(lib.ifs_table_read, encode(path)), str)
 
 
 def serial_time(t_x: float, t_yh: float, t_yc: float) -> float:

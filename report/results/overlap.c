@@ -3,6 +3,8 @@
 
 #include "report/page/timeline.h"
 
+#include <string.h>
+
 gn_status gn_report_read_table(gn_report *report, const char *path, ifs_table **out, gn_error *error)
 {
     gni_timeline *timeline = gni_timeline_add(report, "rank", "");
@@ -12,6 +14,8 @@ gn_status gn_report_read_table(gn_report *report, const char *path, ifs_table **
     gn_status status = ifs_table_read_observed(path, &observer, out, error);
     if (status != GN_OK || !gni_timeline_reserve(timeline, (*out)->rank_count))
         return status;
+    if (strcmp((*out)->origin, "0") != 0)
+        gn_report_add_fact(report, "times count from", (*out)->origin);
     for (const ifs_table_rank *rank = (*out)->ranks; rank < (*out)->ranks + (*out)->rank_count; rank++)
         timeline->ranks.items[rank->number].name = gni_arena_string(&timeline->strings, rank->name);
     return GN_OK;

@@ -1,4 +1,6 @@
 from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +50,10 @@ def test_sets() -> None:
         lambda: Set([A]) | Set([A, B]),
         lambda: Set([A, B]).mean([1]),
         lambda: ifs.measure([Activity(0, "compute", 0, -1)]),
+        lambda: ifs.measure([Activity(0, "compute", float("nan"), 1)]),
+        lambda: ifs.measure([Activity(0, "compute", 1.7e18, 400), Activity(0, "communicate", 1.7e18 + 100, 600)]),
+        lambda: ifs.measure([Activity(0, "communicate", 1700000000.123456789, 6e-7)]),
+        lambda: ifs.measure([Activity(0, "communicate", np.float32(1e9), 600)]),
     ],
 )
 def test_mistakes(mistake: Callable[[], object]) -> None:
@@ -76,5 +82,32 @@ def test_a_table_gives_what_gnrun_does(examples: Path, gnrun: Callable[..., Any]
         ifs.measure_file(examples / "mpi/activities.csv"),
         gnrun("overlap", examples / "mpi/activities.csv"),
     )
+    assert measured.to_dict() == expected
     assert vars(measured.overlap).items() <= expected.items()
     assert {name: rank.mu for name, rank in measured.ranks.items()} == {r["rank"]: r["mu"] for r in expected["ranks"]}
+
+
+@pytest.mark.parametrize(
+    ("origin", "unit"),
+    [
+        (1_700_000_000_000_000_000, 1),
+        (np.int64(1_700_000_000_000_000_001), np.int64(1)),
+        (Decimal("1.7e18"), 1),
+        (Decimal("1700000000.123456789"), Decimal("1e-9")),
+        (Fraction(17 * 10**17 + 1, 8), Fraction(1, 8)),
+        (1.7e15, 1.0),
+        (np.float64(1.7e9), np.float64(0.125)),
+    ],
+)
+def test_a_shift_changes_nothing(origin: Any, unit: Any) -> None:
+    def measured(start: Any) -> ifs.Measurement:
+        return ifs.measure(
+            [Activity(0, "compute", start, 400 * unit), Activity(0, "communicate", start + 100 * unit, 600 * unit)]
+        )
+
+    assert measured(origin).mu == 0.5
+    assert measured(origin) == measured(0)
+
+
+def test_nothing_can_be_measured() -> None:
+    assert ifs.measure([]).overlap.pair == (0, 1)

@@ -15,7 +15,10 @@
 extern "C" {
 #endif
 
-enum { IFS_MAX_RANKS = 1 << 24 };
+enum {
+    IFS_MAX_RANKS = 1 << 24,
+    IFS_PRECISION = 1000, /* Doubles must hold the activities' ends to one part in this many of their lengths. */
+};
 
 typedef enum ifs_kind { IFS_COMPUTE, IFS_COMMUNICATE } ifs_kind;
 
@@ -43,6 +46,8 @@ typedef struct ifs_degrees {
 ifs_times ifs_add_times(ifs_times a, ifs_times b);
 /** t_y, the divisor of the degrees. */
 double ifs_communication(ifs_times times);
+/** t_o: the time spent on either. */
+double ifs_busy_time(ifs_times times);
 /** (0, 1, 0) if there was no communication. */
 ifs_degrees ifs_degrees_of(ifs_times times);
 /** mu, nu and pi, and the hidden, exposed and uncertain time. */
@@ -67,9 +72,13 @@ void ifs_meter_prefetch(const ifs_meter *meter, size_t rank);
 void ifs_meter_advance(ifs_meter *meter, double time);
 
 /** GN_ERR_ARGUMENT if it starts before the watermark, has a negative length or does not end; GN_ERR_LIMIT if the rank
- *  is not below IFS_MAX_RANKS. A failure leaves the sums as they were. */
+ *  is not below IFS_MAX_RANKS. A failure leaves the sums as they were.
+ *
+ *  It is also GN_ERR_ARGUMENT if the activities of this kind so far miss IFS_PRECISION, as nanoseconds since 1970 do.
+ *  Subtract the first timestamp before converting them to doubles, or give them to ifs_table_measure. */
 gn_status ifs_meter_add(ifs_meter *meter, const ifs_activity *activity);
-/** The same for an activity whose end is not known: `actual` is ignored. Advances the watermark to its start. */
+/** The same for an activity whose end is not known: `actual` is ignored, so its precision is not checked. Advances
+ *  the watermark to its start. */
 gn_status ifs_meter_open(ifs_meter *meter, const ifs_activity *activity, ifs_handle *out);
 /** Advances the watermark to `end` and ends the activity there. The handle is spent. */
 void ifs_meter_close(ifs_meter *meter, ifs_handle handle, double end);
