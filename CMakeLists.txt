@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.16)
+cmake_minimum_required(VERSION 3.16...3.31)
 project(gnet VERSION 0.1.0 DESCRIPTION "A Generalized Net modelling engine" LANGUAGES C)
 
 option(GNET_TESTS "Build the tests, if CUnit is installed" ON)

@@ -15,7 +15,7 @@ if(GNET_QUICKJS AND QUICKJS_INCLUDE_DIR AND QUICKJS_LIBRARY AND CMAKE_SIZEOF_VOI
   cmake_push_check_state(RESET)
   set(CMAKE_REQUIRED_INCLUDES ${QUICKJS_INCLUDE_DIR})
   set(CMAKE_REQUIRED_FLAGS -fPIC)
-  set(CMAKE_REQUIRED_LINK_OPTIONS -shared)
+  set(CMAKE_REQUIRED_LINK_OPTIONS -shared LINKER:--exclude-libs=ALL) # Debian's fits only while its names are hidden.
   set(CMAKE_REQUIRED_LIBRARIES ${QUICKJS_LIBRARY} m)
   check_c_source_compiles("#include <quickjs.h>
     int main(void) { JSMallocState s; return JS_GetClassID(JS_NULL) + JS_TAG_STRING_ROPE + sizeof s; }" QUICKJS_FITS)
