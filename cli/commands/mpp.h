@@ -2,7 +2,6 @@
 #ifndef CLI_COMMANDS_MPP_H
 #define CLI_COMMANDS_MPP_H
 
-#include "cli/support/json.h"
 #include "cli/support/options.h"
 
 #include <gnet/mpp.h>
@@ -13,10 +12,5 @@ cli_option cli_mpp_machine_option(const char **path);
 gn_status cli_mpp_change_machine(mpp_machine *machine, const char *path, const cli_settings *settings, gn_error *error);
 /** "2 processors of 2 lanes, hypercube". */
 void cli_mpp_print_machine(const mpp_machine *machine, int processors);
-
-/** BF, CF and BFM. */
-void cli_mpp_print_tables(const mpp_tables *tables);
-/** The same as the lists `bf`, `cf` and `bfm`, of an object a row. */
-void cli_mpp_add_tables(cJSON *document, const mpp_tables *tables);
 
 #endif

@@ -19,52 +19,6 @@ typedef struct request {
     mpp_machine machine;
 } request;
 
-static void add_loads(cJSON *document, const mpp_result *result)
-{
-    cJSON *list = cJSON_AddArrayToObject(document, "processors");
-    for (size_t i = 0; i < result->load_count; i++) {
-        const mpp_load *load = &result->loads[i];
-        cJSON *entry = cli_json_append_object(list);
-        cli_json_add_number(entry, "processor", (double)i + 1);
-        cli_json_add_number(entry, "load", load->load);
-        cli_json_add_number(entry, "rows", (double)load->rows);
-        cli_json_add_number(entry, "computing", (double)load->computing);
-        cli_json_add_number(entry, "communicating", (double)load->communicating);
-        cli_json_add_degrees(entry, load->overlap);
-    }
-}
-
-static void add_rows(cJSON *document, const mpp_result *result)
-{
-    cJSON *list = cJSON_AddArrayToObject(document, "rows");
-    for (size_t i = 0; i < result->interval_count; i++) {
-        const mpp_interval *interval = &result->intervals[i];
-        cJSON *entry = cli_json_append_object(list);
-        cli_json_add_number(entry, "processor", interval->processor);
-        cli_json_add_number(entry, "row", interval->row);
-        cJSON_AddStringToObject(entry, "op", mpp_op_name(interval->op));
-        cli_json_add_number(entry, "start", (double)interval->start);
-        cli_json_add_number(entry, "end", (double)interval->end);
-    }
-}
-
-static void print_json(const request *asked, const mpp_result *result)
-{
-    cJSON *document = cJSON_CreateObject();
-    cJSON_AddBoolToObject(document, "interrupted", result->interrupted);
-    cli_json_add_number(document, "makespan", (double)result->makespan);
-    cJSON *outputs = cJSON_AddObjectToObject(document, "outputs");
-    for (size_t i = 0; i < result->output_count; i++)
-        cli_json_add_number(outputs, result->outputs[i].name, result->outputs[i].value);
-    cJSON_AddStringToObject(document, "printed", result->printed);
-    cli_json_add_number(document, "messages", (double)result->message_count);
-    cli_json_add_degrees(cJSON_AddObjectToObject(document, "overlap"), result->overlap);
-    add_loads(document, result);
-    if (asked->rows)
-        add_rows(document, result);
-    cli_json_print(document);
-}
-
 static void print_rows(const mpp_result *result)
 {
     cli_table table = {.columns = "rrrrl", .indent = 2};
@@ -147,16 +101,22 @@ static int answer(request *asked, mpp_run *run)
     gn_report_add_mpp(report->page, &result);
     if (!cli_report_end(report, finished ? NULL : &error) && finished)
         return CLI_FAILED;
+    gn_sink *json = cli_json_open();
     if (!finished) {
-        cJSON *document = cJSON_CreateObject();
-        cJSON_AddBoolToObject(document, "deadlock", result.deadlocked);
-        cli_fail_with(&error, document);
+        gni_put_truth(json, "deadlock", result.deadlocked);
+        cli_fail_after(&error, json);
         return result.deadlocked ? CLI_DEADLOCK : CLI_FAILED;
     }
-    if (asked->print && !cli_json_wanted())
+    if (json != NULL) {
+        mpp_result_describe(&result, json);
+        if (asked->rows)
+            mpp_rows_describe(&result, json);
+        cli_json_close(json);
+    } else if (asked->print) {
         fputs(result.printed, stdout);
-    else
-        (cli_json_wanted() ? print_json : print_summary)(asked, &result);
+    } else {
+        print_summary(asked, &result);
+    }
     return CLI_DONE;
 }
 

@@ -5,6 +5,7 @@
 #include "cli/support/problems.h"
 #include "cli/support/table.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 static const uint64_t UNSET = UINT64_MAX;
@@ -17,46 +18,49 @@ typedef struct request {
     bool tables, text, summary;
 } request;
 
-static char *c_text_of(const mpp_program *program, int processor)
-{
-    char *text = mpp_program_c_text(program, processor);
-    cli_require_memory(text != NULL);
-    return text;
-}
-
-static mpp_tables tables_of(mpp_synthesis *synthesis)
-{
-    mpp_tables tables;
-    cli_require_memory(mpp_synthesis_tables(synthesis, &tables, NULL) == GN_OK);
-    return tables;
-}
-
 static void print_json(const request *asked, mpp_synthesis *synthesis)
 {
-    const mpp_program *program = mpp_synthesis_program(synthesis);
-    mpp_figures figures = mpp_synthesis_figures(synthesis);
-    cJSON *document = cJSON_CreateObject();
-    cli_json_add_number(document, "makespan", (double)figures.makespan);
-    cli_json_add_number(document, "serial", (double)figures.serial);
-    cli_json_add_number(document, "lower_bound", (double)figures.lower_bound);
-    cli_json_add_number(document, "processors", mpp_program_processor_count(program));
-    cli_json_add_number(document, "processors_used", figures.processors);
-    cli_json_add_number(document, "imbalance", figures.imbalance);
-    cli_json_add_number(document, "operators", (double)figures.operators);
-    cli_json_add_number(document, "blocks", (double)figures.blocks);
-    cli_json_add_number(document, "rows", (double)figures.rows);
-    cli_json_add_number(document, "messages", (double)figures.messages);
-    if (asked->tables) {
-        mpp_tables tables = tables_of(synthesis);
-        cli_mpp_add_tables(document, &tables);
+    gn_sink *json = cli_json_open();
+    mpp_synthesis_describe(synthesis, json);
+    if (asked->tables)
+        mpp_tables_describe(synthesis, json);
+    if (asked->text)
+        mpp_texts_describe(mpp_synthesis_program(synthesis), json);
+    cli_json_close(json);
+}
+
+/* A sink that prints the description of BF, CF and BFM. The first row of each gives its headings. */
+typedef struct table_printer {
+    gn_sink sink;
+    cli_table headings, body;
+    size_t tables, rows;
+    bool in_row;
+} table_printer;
+
+static void print_item(gn_sink *sink, const gn_item *item)
+{
+    static const char *const layouts[][2] = {{"BF: the operators", "rrrrrrrrrrrrl"},
+                                             {"CF: their operands and consumers", "rrrrrrrrrrr"},
+                                             {"BFM: their processors and times", "rrrrrrrrrrl"}};
+    table_printer *out = (table_printer *)sink;
+    if (item->kind == GN_ITEM_LIST) {
+        printf("\n%s\n", layouts[out->tables][0]);
+        out->headings = (cli_table){layouts[out->tables++][1], .indent = 2};
+        out->rows = out->body.cells.count = 0;
+    } else if (item->kind == GN_ITEM_RECORD || (item->kind == GN_ITEM_END && out->in_row)) {
+        out->in_row = !out->in_row;
+        out->rows += out->in_row;
+    } else if (item->kind == GN_ITEM_END) {
+        gni_text_append(&out->headings.cells, out->body.cells.items, out->body.cells.count);
+        cli_table_print(&out->headings);
+    } else {
+        if (out->rows == 1)
+            cli_cell(&out->headings, "%s", item->name);
+        if (item->kind == GN_ITEM_TEXT)
+            cli_cell(&out->body, "%s", item->text);
+        else
+            cli_cell(&out->body, "%" PRId64, item->count);
     }
-    cJSON *texts = asked->text ? cJSON_AddArrayToObject(document, "texts") : NULL;
-    for (int processor = 1; asked->text && processor <= mpp_program_processor_count(program); processor++) {
-        char *text = c_text_of(program, processor);
-        cJSON_AddItemToArray(texts, cJSON_CreateString(text));
-        free(text);
-    }
-    cli_json_print(document);
 }
 
 static void print_figures(const request *asked, const mpp_program *program, const mpp_figures *figures)
@@ -95,13 +99,16 @@ static void print_summary(const request *asked, mpp_synthesis *synthesis)
     bool has_chosen = asked->tables || asked->text || asked->summary;
     bool shows_all = !has_chosen && figures.rows <= MOST_ROWS_UNASKED;
     if (asked->tables || shows_all) {
-        mpp_tables tables = tables_of(synthesis);
-        cli_mpp_print_tables(&tables);
+        table_printer printer = {.sink.take = print_item};
+        mpp_tables_describe(synthesis, &printer.sink);
+        cli_require_memory(!printer.sink.out_of_memory && !printer.body.cells.failed);
+        free(printer.body.cells.items);
         putchar('\n');
     }
     for (int processor = 1; (asked->text || shows_all) && processor <= mpp_program_processor_count(program);
          processor++) {
-        char *text = c_text_of(program, processor);
+        char *text = mpp_program_c_text(program, processor);
+        cli_require_memory(text != NULL);
         puts(text);
         free(text);
     }

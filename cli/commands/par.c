@@ -1,5 +1,4 @@
 /* gnrun par FILE --processors N */
-#include "base/error.h"
 #include "base/output.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/par_answers.h"
@@ -8,7 +7,6 @@
 #include "cli/support/session.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct request {
@@ -17,30 +15,15 @@ typedef struct request {
     const char *graph_file;
 } request;
 
-static gn_status set_machine_key(cli_par_answer *answer, gn_setting setting, gn_error *error)
+static void print_json(const cli_par_answer *answer)
 {
-    static const char prefix[] = "machine.";
-    if (strncmp(setting.name, prefix, strlen(prefix)) == 0)
-        return gnmpi_machine_set(&answer->machine, setting.name + strlen(prefix), setting.value, error);
-    gn_error refusal;
-    if (gnmpi_machine_set(&answer->machine, setting.name, setting.value, &refusal) == GN_OK)
-        return GN_OK;
-    return gni_fail(error, refusal.status, "%s has no constant '%.60s', and %s", answer->file, setting.name,
-                    refusal.message);
-}
-
-/* The program's constants have the first claim on a setting. */
-static gn_status load(cli_par_answer *answer, const cli_settings *params, gn_error *error)
-{
-    par_settings settings = {params->items, params->count, calloc(params->count + 1, sizeof(bool))};
-    cli_require_memory(settings.taken != NULL);
-    gn_status status = gnmpi_machine_load(&answer->machine, answer->machine_name, error);
-    status = status ? status : par_load(answer->file, &settings, &answer->program, error);
-    for (size_t i = 0; i < settings.count && status == GN_OK; i++)
-        if (!settings.taken[i])
-            status = set_machine_key(answer, settings.items[i], error);
-    free(settings.taken);
-    return status;
+    gn_sink *json = cli_json_open();
+    par_result_describe(&answer->result, json);
+    par_program_describe(answer->program, json);
+    par_graph_describe(answer->graph, json);
+    if (!answer->summary_only)
+        par_data_describe(&answer->result, json);
+    cli_json_close(json);
 }
 
 static gn_status save_graph(const par_graph *graph, const char *path, gn_error *error)
@@ -62,10 +45,12 @@ static int run_and_print(request *asked, par_run *run)
         cli_report_end(report, &error);
         return cli_fail(&error);
     }
+    if (asked->graph_file != NULL && save_graph(asked->answer.graph, asked->graph_file, &error) != GN_OK)
+        return cli_fail(&error);
     gn_report_add_mpi(report->page, &asked->answer.result.mpi);
     if (!cli_report_end(report, NULL))
         return CLI_FAILED;
-    (cli_json_wanted() ? cli_par_print_json : cli_par_print)(&asked->answer);
+    (cli_json_wanted() ? print_json : cli_par_print)(&asked->answer);
     return CLI_DONE;
 }
 
@@ -75,12 +60,12 @@ static int serve(request *asked)
     gn_sim_options options = cli_session_options(&asked->session);
     par_run *run = NULL;
     gn_error error;
-    gn_status status = load(answer, &asked->session.params, &error);
+    par_settings settings = {asked->session.params.items, asked->session.params.count, &answer->machine};
+    gn_status status = gnmpi_machine_load(&answer->machine, answer->machine_name, &error);
+    status = status ? status : par_load(answer->file, &settings, &answer->program, &error);
     status =
         status ? status : par_run_create(answer->program, &answer->options, &answer->machine, &options, &run, &error);
     status = status ? status : par_graph_create(answer->program, &answer->graph, &error);
-    if (status == GN_OK && asked->graph_file != NULL)
-        status = save_graph(answer->graph, asked->graph_file, &error);
     int exit_status = status == GN_OK ? run_and_print(asked, run) : cli_fail(&error);
     par_run_destroy(run);
     par_graph_destroy(answer->graph);
@@ -101,8 +86,8 @@ static void parse(request *asked, const cli_command *command, char **arguments)
         {"--compute", "T", "Nanoseconds for an assignment (default: a flop an operator)", cli_number(&compute)},
         {"--graph", "FILE", "Save the synchronisation graph, before and after, as DOT", cli_text(&asked->graph_file)},
         {"--inexact", NULL, "Read only from owners, as without exact dependence analysis",
-         cli_flag(&answer->options.read_from_owners)},
-        {"--no-dummy", NULL, "Show what owners hold without dummy statements", cli_flag(&answer->options.omit_dummies)},
+         cli_flag(&answer->options.inexact)},
+        {"--no-dummy", NULL, "Show what owners hold without dummy statements", cli_flag(&answer->options.no_dummy)},
         {"--summary", NULL, "Leave out the messages and the arrays", cli_flag(&answer->summary_only)},
         {0},
     };

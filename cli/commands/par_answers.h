@@ -1,4 +1,4 @@
-/* What gnrun par prints: a summary for a person or, under --json, one document. */
+/* The summary that gnrun par prints for a person. */
 #ifndef CLI_COMMANDS_PAR_ANSWERS_H
 #define CLI_COMMANDS_PAR_ANSWERS_H
 
@@ -15,6 +15,5 @@ typedef struct cli_par_answer {
 } cli_par_answer;
 
 void cli_par_print(const cli_par_answer *answer);
-void cli_par_print_json(const cli_par_answer *answer);
 
 #endif

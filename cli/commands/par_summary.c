@@ -42,7 +42,7 @@ static void print_statements(const cli_par_answer *answer)
             cli_cell(&table, "as written");
         else if (statements[i].rule == PAR_REWRITTEN)
             cli_cell(&table, "rewritten as %s", statements[i].transformed);
-        else if (answer->options.omit_dummies)
+        else if (answer->options.no_dummy)
             cli_cell(&table, "no: without its dummy, the arrays may be wrong");
         else
             cli_cell(&table, "with the dummy %s", statements[i].transformed);

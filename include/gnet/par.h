@@ -23,7 +23,8 @@ typedef struct par_program par_program;
 typedef struct par_settings {
     const gn_setting *items;
     size_t count;
-    bool *taken; /* Set for each that names a constant. If this is NULL, one that does not is an error. */
+    /** Takes those that name no constant, as its keys; `machine.L` is always a key. If NULL, they are errors. */
+    gnmpi_machine *machine;
 } par_settings;
 
 /** `settings` may be NULL. The caller owns `*out`, which is NULL on failure. */
@@ -81,9 +82,9 @@ const char *par_dependence_name(par_dependence_kind kind);
 
 typedef struct par_options {
     int processors;
-    double compute;        /* Nanoseconds for one assignment. With 0, each of its operators takes one flop. */
-    bool read_from_owners; /* As without exact dependence analysis: no value comes straight from its writer. */
-    bool omit_dummies;     /* Shows what they are for: owners miss remote writes, so the arrays may be wrong. */
+    double compute; /* Nanoseconds for one assignment. With 0, each of its operators takes one flop. */
+    bool inexact;   /* As without exact dependence analysis: no value comes straight from its writer. */
+    bool no_dummy;  /* Shows what they are for: owners miss remote writes, so the arrays may be wrong. */
 } par_options;
 
 enum { PAR_INITIAL = -1 };
@@ -107,6 +108,7 @@ typedef struct par_array {
 /** Its arrays belong to the run. */
 typedef struct par_result {
     gnmpi_result mpi;
+    int processors;
     const par_array *arrays; /* Without the constant ones. */
     size_t array_count;
     const par_message *messages; /* In the order of the statements. */
@@ -129,6 +131,13 @@ void par_run_observe(par_run *run, const gnmpi_observer *observer);
 
 /** Runs what is left, once. Fails with GN_ERR_RUN if an assignment has no value, as after a division by zero. */
 gn_status par_run_finish(par_run *run, par_result *result, gn_error *error);
+
+/** These four, in turn, give what `gnrun par --json` prints. Its --summary leaves out the last: the messages and the
+ *  arrays, which an interrupted run does not have. */
+void par_result_describe(const par_result *result, gn_sink *sink);
+void par_program_describe(const par_program *program, gn_sink *sink);
+void par_graph_describe(const par_graph *graph, gn_sink *sink);
+void par_data_describe(const par_result *result, gn_sink *sink);
 
 #ifdef __cplusplus
 }

@@ -5,5 +5,6 @@
 #include <gnet/report/draw.h>
 #include <gnet/report/page.h>
 #include <gnet/report/results.h>
+#include <gnet/report/scaling.h>
 
 #endif

@@ -41,6 +41,8 @@ typedef struct scaling_summary {
 } scaling_summary;
 
 scaling_summary scaling_summarise(const scaling_cluster *cluster);
+/** The summary and the parameters, by the paper's names. */
+void scaling_describe(const scaling_cluster *cluster, gn_sink *sink);
 
 typedef struct scaling_row {
     double nodes, volume;              /* N and S */
@@ -66,7 +68,31 @@ typedef struct scaling_simulation {
 gn_status scaling_simulate(const scaling_cluster *cluster, double nodes, const gn_sim_options *options,
                            scaling_simulation *out, gn_error *error);
 
-/* What that runs, for those who want to watch. Its times are in nanoseconds. */
+typedef struct scaling_line {
+    scaling_row formulas;
+    scaling_simulation simulation;
+    bool simulated;
+} scaling_line;
+
+/** A cluster at several sizes. */
+typedef struct scaling_table {
+    scaling_cluster cluster;
+    scaling_line *lines;
+    size_t count;
+    gn_error omission; /* Why the first line that could not be simulated was not. */
+} scaling_table;
+
+/** The formulas at these sizes or, if `count` is 0, at those of scaling_choose_sizes. The caller owns `*out`, which is
+ *  NULL on failure. */
+gn_status scaling_table_create(const scaling_cluster *cluster, const double *sizes, size_t count, scaling_table **out,
+                               gn_error *error);
+void scaling_table_destroy(scaling_table *table);
+/** Simulates each line that is within the limits, until a run is interrupted. `options` may be NULL. */
+gn_status scaling_table_simulate(scaling_table *table, const gn_sim_options *options, gn_error *error);
+/** What `gnrun scaling --json` prints. */
+void scaling_table_describe(const scaling_table *table, gn_sink *sink);
+
+/* What a simulation runs, for those who want to watch. Its times are in nanoseconds. */
 
 gnmpi_machine scaling_machine(const scaling_cluster *cluster);
 /** The caller owns `*out`, which is NULL on failure. */

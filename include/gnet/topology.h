@@ -3,7 +3,7 @@
 #ifndef GNET_TOPOLOGY_H
 #define GNET_TOPOLOGY_H
 
-#include <gnet/gn/error.h>
+#include <gnet/gn/result.h>
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -97,6 +97,8 @@ typedef struct topo_hop {
  *  shuffle-exchange and de Bruijn networks. */
 topo_hop topo_next_hop(const topo_network *network, topo_node from, topo_node to);
 uint32_t topo_distance(const topo_network *network, topo_node from, topo_node to);
+/** Of the nodes that are farthest from `from`, the last. Takes O(nodes) distances. */
+topo_node topo_farthest(const topo_network *network, topo_node from);
 
 /** Each parallel link is an edge. In a directed network, edges are arcs and a degree is in plus out. All are exact. */
 typedef struct topo_figures {
@@ -116,6 +118,13 @@ typedef struct topo_cut {
 /** The fewest edges between two halves of the nodes. Where no formula is exact, a network of up to 64 nodes is
  *  searched, in milliseconds; a larger one gets a bound. */
 topo_cut topo_bisection(const topo_network *network);
+
+/** "exact", "at most" or "at least". */
+const char *topo_accuracy_name(topo_accuracy accuracy);
+
+/** What `gnrun topology --json` prints for a network, and without one. */
+void topo_describe(const topo_network *network, gn_sink *sink);
+void topo_kinds_describe(gn_sink *sink);
 
 #ifdef __cplusplus
 }

@@ -166,11 +166,3 @@ gn_status blocksi_find_algorithm(const topo_network *network, const blocks_job *
                         network->label, network->nodes, blocks_task_name(job->task), (*out)->name, (*out)->most_nodes);
     return GN_OK;
 }
-
-gn_status blocks_choose(const topo_network *network, const blocks_job *job, const char **algorithm, gn_error *error)
-{
-    const blocksi_algorithm *found = NULL;
-    gn_status status = blocksi_find_algorithm(network, job, &found, error);
-    *algorithm = found != NULL ? found->name : NULL;
-    return status;
-}

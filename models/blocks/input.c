@@ -3,6 +3,7 @@
 #include "base/compiler.h"
 #include "base/error.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,14 +53,21 @@ static gn_status check_values(const blocks_job *job, const char *user, gn_error 
     return GN_OK;
 }
 
+gn_status blocksi_check_node(const topo_network *network, uint64_t node, gn_error *error)
+{
+    if (node < network->nodes)
+        return GN_OK;
+    return gni_fail(error, GN_ERR_MODEL, "%s has no node %" PRIu64 "; its nodes are 0 to %u", network->label, node,
+                    network->nodes - 1);
+}
+
 gn_status blocksi_check_job(const topo_network *network, const blocks_job *job, const char **expression,
                             gn_error *error)
 {
     bool has_source = blocks_has_source(job->task);
-    topo_node highest = job->task == BLOCKS_ROUTE && job->to > job->from ? job->to : job->from;
-    if (has_source && highest >= network->nodes)
-        return gni_fail(error, GN_ERR_MODEL, "%s has no node %u; its nodes are 0 to %u", network->label, highest,
-                        network->nodes - 1);
+    uint64_t highest = job->task == BLOCKS_ROUTE && job->to > job->from ? job->to : job->from;
+    if (has_source && blocksi_check_node(network, highest, error) != GN_OK)
+        return GN_ERR_MODEL;
     if (job->count != network->nodes && !(has_source && job->count == 1))
         return gni_fail(error, GN_ERR_MODEL, "%s has %u nodes, so %s takes %u values%s, not %zu", network->label,
                         network->nodes, blocks_task_name(job->task), network->nodes,
@@ -115,7 +123,7 @@ static void find_parents(const topo_network *network, topo_node source, topo_nod
 
 void blocksi_write_down(gni_text *text, const topo_network *network, const blocks_job *job)
 {
-    topo_node source = blocks_has_source(job->task) ? job->from : 0;
+    topo_node source = blocks_has_source(job->task) ? (topo_node)job->from : 0;
     topo_node *parents = malloc(2 * (size_t)network->nodes * sizeof *parents);
     if (parents == NULL) {
         text->failed = true;
@@ -129,7 +137,8 @@ void blocksi_write_down(gni_text *text, const topo_network *network, const block
 
 void blocksi_write_path(gni_text *text, const topo_network *network, const blocks_job *job)
 {
-    for (topo_node node = job->from; node != job->to; node = topo_next_hop(network, node, job->to).node)
+    topo_node end = (topo_node)job->to;
+    for (topo_node node = (topo_node)job->from; node != end; node = topo_next_hop(network, node, end).node)
         add_item(text, node);
-    add_item(text, job->to);
+    add_item(text, end);
 }

@@ -6,6 +6,7 @@
 
 #include <gnet/blocks.h>
 
+gn_status blocksi_check_node(const topo_network *network, uint64_t node, gn_error *error);
 /** Checks the nodes, the values and the operation. Gives the operation as an expression in `a` and `b`. */
 gn_status blocksi_check_job(const topo_network *network, const blocks_job *job, const char **expression,
                             gn_error *error);

@@ -1,6 +1,6 @@
 /* The net of a job. It is folded: one place holds all the processors and another all the packets, and their tokens say
  * which node or link they are at. So its size does not depend on the network's, apart from the tables in its input. */
-#include "base/compiler.h"
+#include "base/describe.h"
 #include "base/error.h"
 #include "models/blocks/algorithms.h"
 #include "models/blocks/input.h"
@@ -97,7 +97,7 @@ static void write_program(gni_text *code, const topo_network *network, const blo
         gni_text_printf(code, ", columns = %u, rows = %u, layers = %u", network->sides[0], network->sides[1],
                         network->sides[2]);
     if (blocks_has_source(job->task))
-        gni_text_printf(code, ", source = %u", job->from);
+        gni_text_printf(code, ", source = %u", (topo_node)job->from);
     if (blocks_combines(job->task))
         gni_text_printf(code, ", wantsPrefix = %s", job->task == BLOCKS_PREFIX ? "true" : "false");
     if (algorithm->constants != NULL)
@@ -158,4 +158,35 @@ size_t blocks_read(gn_sim *sim, blocks_processor *processors, size_t capacity)
                                                 gn_token_get(sim, token, "value")};
     }
     return count;
+}
+
+void blocks_describe(const blocks_job *job, gn_sim *sim, gn_sink *sink)
+{
+    gni_put_text(sink, "task", blocks_task_name(job->task));
+    gni_put_text(sink, "algorithm", job->algorithm);
+    if (blocks_has_source(job->task))
+        gni_put_count(sink, "from", (int64_t)job->from);
+    if (job->task == BLOCKS_ROUTE)
+        gni_put_count(sink, "to", (int64_t)job->to);
+    gni_put_text(sink, "stop", gn_stop_name(gn_sim_stop(sim)));
+    gni_put_count(sink, "steps", (int64_t)gn_sim_time(sim));
+    gni_put_count(sink, "moves", (int64_t)gn_sim_statistics(sim).moves);
+
+    size_t count = blocks_read(sim, NULL, 0);
+    blocks_processor *processors = calloc(count + 1, sizeof *processors);
+    gni_put_failure(sink, processors == NULL);
+    count = processors != NULL ? blocks_read(sim, processors, count) : 0;
+    gni_open_list(sink, "values");
+    for (size_t i = 0; i < count; i++) {
+        if (gn_value_type(processors[i].value) == GN_NUMBER)
+            gni_put_number(sink, NULL, gn_value_number(processors[i].value));
+        else
+            gni_put_text(sink, NULL, gn_value_text(processors[i].value));
+    }
+    gni_put_end(sink);
+    gni_open_list(sink, "placement");
+    for (size_t i = 0; i < count; i++)
+        gni_put_count(sink, NULL, processors[i].node);
+    gni_put_end(sink);
+    free(processors);
 }

@@ -63,7 +63,7 @@ static uint32_t bring(mapper *in, const pari_array *array, int32_t index, uint32
 {
     pari_mapping *mapping = in->mapping;
     const pari_element *element = &mapping->elements[array->first + index];
-    pari_address source = mapping->options.read_from_owners && !for_dummy ? element->home : element->latest;
+    pari_address source = mapping->options.inexact && !for_dummy ? element->home : element->latest;
     if (source.processor == to)
         return source.cell;
     const uint32_t key[] = {source.processor, source.cell, to};
@@ -133,7 +133,7 @@ static void map_writes(mapper *in, const pari_array *array)
         pending_write write = in->writes.items[i];
         pari_element *element = &in->mapping->elements[array->first + write.index];
         *element = (pari_element){write.result, element->home, (int32_t)in->statement, write.thread};
-        if (write.result.processor == element->home.processor || !in->mapping->options.omit_dummies)
+        if (write.result.processor == element->home.processor || !in->mapping->options.no_dummy)
             element->home.cell = bring(in, array, write.index, element->home.processor, true);
     }
 }

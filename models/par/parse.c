@@ -68,7 +68,6 @@ static void parse_constant(pari_parser *in, const char *name)
         gn_setting setting = in->settings->items[i];
         if (strcmp(setting.name, name) != 0)
             continue;
-        in->taken[i] = true;
         if (!gni_parse_number(setting.value, &value) || value != floor(value) || fabs(value) > INT32_MAX) {
             pari_refuse(in, GN_ERR_MODEL, in->previous.line, "'%s' is set to '%.40s', which is not a 32-bit integer",
                         name, setting.value);
@@ -298,15 +297,36 @@ static void parse_program(pari_parser *in)
         pari_refuse(in, GN_ERR_MODEL, in->token.line, "there is no assignment in a 'par' statement");
 }
 
-static void refuse_spare_settings(pari_parser *in)
+static void set_machine_key(pari_parser *in, gn_setting setting)
 {
-    for (size_t i = 0; i < in->settings->count; i++) {
-        gni_suggestion name = {.wanted = in->settings->items[i].name};
-        for (size_t k = 0; k < in->symbols.count && !in->taken[i]; k++)
-            if (in->symbols.items[k]->constant != NULL)
-                gni_suggest(&name, in->symbols.items[k]->name);
-        if (!in->taken[i])
-            pari_refuse(in, GN_ERR_MODEL, 0, "there is no constant '%.60s' to set%s", name.wanted, name.hint);
+    static const char prefix[] = "machine.";
+    size_t skipped = strncmp(setting.name, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
+    gn_error refusal;
+    if (gnmpi_machine_set(in->settings->machine, setting.name + skipped, setting.value, &refusal) == GN_OK)
+        return;
+    if (skipped > 0)
+        in->error = refusal;
+    else
+        gni_fail(&in->error, refusal.status, "%s has no constant '%.60s', and %s", in->program->file, setting.name,
+                 refusal.message);
+}
+
+static void refuse_setting(pari_parser *in, gn_setting setting)
+{
+    gni_suggestion name = {.wanted = setting.name};
+    for (size_t k = 0; k < in->symbols.count; k++)
+        if (in->symbols.items[k]->constant != NULL)
+            gni_suggest(&name, in->symbols.items[k]->name);
+    pari_refuse(in, GN_ERR_MODEL, 0, "there is no constant '%.60s' to set%s", name.wanted, name.hint);
+}
+
+static void apply_other_settings(pari_parser *in)
+{
+    for (size_t i = 0; i < in->settings->count && in->error.status == GN_OK; i++) {
+        gn_setting setting = in->settings->items[i];
+        uint32_t number = gni_map_find(&in->symbol_numbers, setting.name, strlen(setting.name));
+        if (number == GNI_NOT_FOUND || in->symbols.items[number]->constant == NULL)
+            (in->settings->machine != NULL ? set_machine_key : refuse_setting)(in, setting);
     }
 }
 
@@ -319,12 +339,10 @@ gn_status par_parse(const char *text, const char *name, const par_settings *sett
         return gni_fail_memory(error);
     program->file = gni_arena_string(&program->arena, name);
     pari_parser in = {program, {.text = text, .line = 1}, .settings = settings ? settings : &(par_settings){0}};
-    in.taken = in.settings->taken ? in.settings->taken
-                                  : gni_arena_alloc(&program->arena, in.settings->count + 1, sizeof *in.taken);
     if (pari_require_memory(&in, true))
         parse_program(&in);
-    if (pari_require_memory(&in, true) && in.settings->taken == NULL)
-        refuse_spare_settings(&in);
+    if (pari_require_memory(&in, true))
+        apply_other_settings(&in);
     free(in.symbols.items);
     free(in.reads.items);
     gni_map_release(&in.symbol_numbers);

@@ -32,7 +32,6 @@ typedef struct pari_parser {
     int nesting;
 
     const par_settings *settings;
-    bool *taken;
     double elements, assignments, evaluations; /* So far, against their limits. */
 } pari_parser;
 

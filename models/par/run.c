@@ -154,7 +154,8 @@ static void gather_from_owners(par_run *run, bool complete)
 gn_status par_run_finish(par_run *run, par_result *result, gn_error *error)
 {
     const pari_mapping *mapping = &run->mapping;
-    *result = (par_result){.arrays = run->arrays,
+    *result = (par_result){.processors = mapping->options.processors,
+                           .arrays = run->arrays,
                            .array_count = mapping->program->arrays.count,
                            .messages = mapping->messages.items,
                            .message_count = mapping->messages.count};

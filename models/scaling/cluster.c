@@ -1,5 +1,5 @@
 /* A cluster's parameters, by the paper's names. */
-#include "base/compiler.h"
+#include "base/describe.h"
 #include "base/error.h"
 #include "base/number.h"
 
@@ -51,11 +51,16 @@ static gn_status check_value(const parameter *known, double value, const char *t
     return GN_OK;
 }
 
+static double value_of(const scaling_cluster *cluster, const parameter *known)
+{
+    return *(const double *)((const char *)cluster + known->offset);
+}
+
 gn_status scaling_check(const scaling_cluster *cluster, gn_error *error)
 {
     gn_status status = gnmpi_machine_check(&cluster->machine, error);
     for (size_t i = 0; i < GNI_LENGTH(parameters) && status == GN_OK; i++) {
-        double value = *(const double *)((const char *)cluster + parameters[i].offset);
+        double value = value_of(cluster, &parameters[i]);
         status = check_value(&parameters[i], value, gni_format_number(value).text, error);
     }
     return status;
@@ -79,4 +84,21 @@ gn_status scaling_set(scaling_cluster *cluster, const char *key, const char *val
                     "a cluster has no key '%.60s'; it has R, Vc, Vp, m, d, k and w, and for the simulation L, o, g, "
                     "topology, hop_latency and jitter",
                     key);
+}
+
+void scaling_describe(const scaling_cluster *cluster, gn_sink *sink)
+{
+    scaling_summary summary = scaling_summarise(cluster);
+    gni_put_number(sink, "c", summary.computation);
+    gni_put_number(sink, "f", summary.factor);
+    gni_put_number(sink, "rho", summary.rho);
+    gni_put_number(sink, "n_low", summary.n_low);
+    gni_put_number(sink, "n_high", summary.n_high);
+    gni_put_number(sink, "n_best", summary.n_best);
+    gni_put_number(sink, "peak_advantage", summary.peak_advantage);
+    gni_put_number(sink, "best_nodes", summary.best_nodes);
+    gni_open_record(sink, "cluster");
+    for (size_t i = 0; i < GNI_LENGTH(parameters); i++)
+        gni_put_number(sink, parameters[i].key, value_of(cluster, &parameters[i]));
+    gni_put_end(sink);
 }

@@ -51,3 +51,17 @@ topo_figures topo_measure(const topo_network *network)
 {
     return topoi_family_of(network)->measure(network);
 }
+
+topo_node topo_farthest(const topo_network *network, topo_node from)
+{
+    topo_node farthest = network->nodes - 1;
+    uint32_t greatest = 0, diameter = topo_measure(network).diameter;
+    for (topo_node node = network->nodes; node-- > 0 && greatest < diameter;) {
+        uint32_t distance = topo_distance(network, from, node);
+        if (distance > greatest) {
+            greatest = distance;
+            farthest = node;
+        }
+    }
+    return farthest;
+}

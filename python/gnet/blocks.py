@@ -2,28 +2,31 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, TypeAlias
 
-from gnet._c import Memory, Setting, decode, encode, fetch, ffi, lib, names, own
-from gnet._native import from_value
+from gnet._c import Memory, Setting, encode, fetch, ffi, lib, names, own
+from gnet._session import sim_options
 from gnet.net import Net, Source, parse
+from gnet.record import described
 from gnet.result import Result
-from gnet.topology import Network
+from gnet.topology import Figures, Network
 
 Task: TypeAlias = Literal["semigroup", "prefix", "route", "broadcast", "sort"]
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """`values` are the processors' at the end, in the order in which they were given; `nodes` are where those lie."""
+class Outcome(Figures):
+    """The fields of `gnrun topology --run --json`, with the net and the result of its run."""
 
+    task: Task
     algorithm: str
+    stop: str
     steps: int
-    values: list[Any]
-    nodes: list[int]
+    moves: int
+    values: list[Any]  # The processors' at the end, in the order in which they were given,
+    placement: list[int]  # and their nodes.
     net: Net
     result: Result
 
@@ -38,27 +41,35 @@ def algorithms(network: Network, task: Task) -> list[str]:
 def run(
     network: Network,
     task: Task,
-    values: Iterable[Setting],
+    values: Iterable[Setting] | os.PathLike[str] | None = None,
     *,
-    operation: str | None = None,
+    op: str | None = None,
     algorithm: str | None = None,
-    source: int = 0,
-    target: int = 0,
+    source: int | None = None,
+    target: int | None = None,
+    seed: int | None = None,
 ) -> Outcome:
-    """`operation` is sum, product, min, max, concat, or an associative JavaScript expression in `a` and `b`."""
-    memory, values = Memory(), list(values)
-    job = ffi.new("blocks_job *", {"task": fetch(lib.blocks_find_task, encode(task)), "count": len(values)})
-    memory.fill(job, {"operation": operation, "algorithm": algorithm, "from": source, "to": target})
-    if any(isinstance(value, str) for value in values):
-        job.words = memory.texts([str(value) for value in values])
-    else:
-        job.numbers = memory.new("double[]", values)
-    chosen = decode(fetch(lib.blocks_choose, network._c, job))
+    """The options and defaults are those of `gnrun topology`, whose --from and --to are `source` and `target`.
+
+    `op` is sum, product, min, max, concat, or an associative JavaScript expression in `a` and `b`.
+    """
+    memory, file = Memory(), None
+    asked = ffi.new("blocks_job *", lib.blocks_job_defaults(fetch(lib.blocks_find_task, encode(task))))
+    memory.fill(asked, {"operation": op, "algorithm": algorithm, "from": source, "to": target})
+    if isinstance(values, os.PathLike):
+        file = f"@{os.fspath(values)}"
+    elif values is not None:
+        asked.count = len(values := list(values))
+        if any(isinstance(value, str) for value in values):
+            asked.words = memory.texts([str(value) for value in values])
+        else:
+            asked.numbers = memory.new("double[]", values)
+    job = fetch(lib.blocks_job_complete, network._c, asked, encode(file), sim_options(seed).seed)
+    job = own(job, lib.blocks_job_destroy, memory)
     pointer = own(fetch(lib.blocks_build, network._c, job), lib.gn_net_destroy)
     net: Net = Net(pointer, Source(lambda params: parse(net.to_xml(), params), {}), [])
-    sim = net.start()
+    sim = net.start(seed=seed)
     result = net._finish(sim, {})
-    processors = ffi.new("blocks_processor[]", lib.blocks_read(sim._c, ffi.NULL, 0))
-    lib.blocks_read(sim._c, processors, len(processors))
-    ends = [from_value(processor.value.bits) for processor in processors]
-    return Outcome(chosen, int(result.time), ends, [processor.node for processor in processors], net, result)
+    outcome = Outcome(network.to_dict() | described(lib.blocks_describe, job, sim._c))
+    outcome.net, outcome.result = net, result
+    return outcome

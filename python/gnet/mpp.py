@@ -5,16 +5,18 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gnet import _report
-from gnet._c import C, Memory, Path, Setting, call, decode, encode, fetch, ffi, lib, own, spell, take_text, unpack
+from gnet._c import C, Memory, Path, Setting, call, decode, encode, fetch, ffi, lib, own, spell, take_text
 from gnet._session import sim_options
-from gnet.errors import DeadlockError, RunError
+from gnet.errors import ArgumentError, DeadlockError, RunError
 from gnet.ifs import Overlap
+from gnet.record import Record, described
 from gnet.table import Table, columns_of
 
 # The path of a .mpp file with `machine` lines, or keys: {"lanes": 4, "latency": 2, "mul": 3}.
@@ -22,47 +24,52 @@ MachineLike: TypeAlias = Path | Mapping[str, Setting] | None
 
 
 @dataclass(frozen=True)
-class Load:
+class Load(Overlap):
     """Of one processor, in cycles summed over its lanes."""
 
+    processor: int
+    load: float
     rows: int
     computing: int
     communicating: int
-    load: float
+
+
+class Result(Record, _report.Reportable):
+    """The fields of `gnrun mpp run --json`. `message_table` says when each message was sent and received."""
+
+    interrupted: bool
+    makespan: int
+    outputs: dict[str, int]
+    printed: str
+    messages: int
     overlap: Overlap
-
-
-class Result(_report.Reportable):
-    """`intervals` has a row for each row of the program that ran. `loads` starts with processor 1."""
-
-    def __init__(self, result: C) -> None:
-        outputs = (result.outputs[i] for i in range(result.output_count))
-        loads = (result.loads[i] for i in range(result.load_count))
-        self.makespan: int = result.makespan
-        self.outputs: dict[str, int] = {decode(output.name): output.value for output in outputs}
-        self.printed = decode(result.printed) if result.printed else ""
-        self.overlap = Overlap._of(result.overlap)
-        self.loads = [unpack(Load, load, overlap=Overlap._of(load.overlap)) for load in loads]
-        self.intervals = Table(columns_of(result.intervals, result.interval_count))
-        self.messages = Table(columns_of(result.messages, result.message_count))
+    processors: list[Load]
+    rows: Table  # Empty unless the run had `rows`.
+    message_table: Table
 
     def __repr__(self) -> str:
-        return f"<Result: {self.makespan} cycles on {len(self.loads)} processors, {len(self.outputs)} outputs>"
+        return f"<Result: {self.makespan} cycles on {len(self.processors)} processors, {len(self.outputs)} outputs>"
 
 
-@dataclass(frozen=True)
-class Figures:
-    """`serial` is the time on one processor, one row at a time."""
+class Figures(Record):
+    """The fields of `gnrun mpp synth --json`. `serial` is the time on one processor, one row at a time."""
 
     makespan: int
     serial: int
     lower_bound: int
     processors: int
+    processors_used: int
+    imbalance: float
     operators: int
     blocks: int
     rows: int
     messages: int
-    imbalance: float
+
+
+class Tables(Record):
+    bf: Table
+    cf: Table
+    bfm: Table
 
 
 class Program:
@@ -81,14 +88,35 @@ class Program:
         inputs = lib.mpp_program_inputs(self._c, count)
         return [decode(inputs[i].name) for i in range(count[0])]
 
-    def run(self, inputs: Mapping[str, ArrayLike] | None = None, machine: MachineLike = None) -> Result:
-        """Computes the values and verifies the times. `machine` changes the program's own."""
+    def run(
+        self,
+        inputs: Mapping[str, ArrayLike] | None = None,
+        machine: MachineLike = None,
+        *,
+        stdin: Path | None = None,
+        rows: bool = False,
+    ) -> Result:
+        """Computes the values and verifies the times. `machine` changes the program's own.
+
+        The inputs are given by name or else, in the order in which they are read, in the file `stdin`.
+        """
+        if inputs and stdin is not None:
+            raise ArgumentError("give either inputs or stdin")
         texts = {name: json.dumps(np.asarray(value).tolist()) for name, value in (inputs or {}).items()}
-        struct = _machine(lib.mpp_program_machine(self._c)[0], machine)
-        run = self._start(texts, struct)
-        result = Result(_finish(run))
-        result._page = lambda: self._replay(texts, struct)
+        start = partial(self._start, texts, stdin, _machine(lib.mpp_program_machine(self._c)[0], machine))
+        run = start()
+        found = _finish(run)
+        result = Result(
+            described(lib.mpp_result_describe, found) | (described(lib.mpp_rows_describe, found) if rows else {})
+        )
+        result.message_table = Table(columns_of(found.messages, found.message_count))
+        result._page = lambda: self._replay(start())
         return result
+
+    @property
+    def texts(self) -> list[str]:
+        """Each processor's rows in the manner of C."""
+        return list(described(lib.mpp_texts_describe, self._c)["texts"])
 
     def to_text(self) -> str:
         """As a .mpp file has it."""
@@ -97,14 +125,15 @@ class Program:
     def save(self, path: Path) -> None:
         call(lib.mpp_program_save, self._c, encode(path))
 
-    def _start(self, inputs: Mapping[str, str], machine: C) -> C:
+    def _start(self, inputs: Mapping[str, str], stdin: Path | None, machine: C) -> C:
         run = own(fetch(lib.mpp_run_create, self._c, machine, sim_options(None)), lib.mpp_run_destroy, self._c)
+        if stdin is not None:
+            call(lib.mpp_run_load_inputs, run, encode(stdin))
         for name, text in inputs.items():
             call(lib.mpp_run_parse_input, run, encode(name), encode(text))
         return run
 
-    def _replay(self, inputs: Mapping[str, str], machine: C) -> str:
-        run = self._start(inputs, machine)
+    def _replay(self, run: C) -> str:
         report = _report.create(self.name, run)
         lib.gn_report_watch_mpp(report, run)
         lib.gn_report_add_mpp(report, _finish(run))
@@ -120,12 +149,12 @@ class Synthesis(Program):
     def __init__(self, pointer: C, name: str) -> None:
         self._synthesis = own(pointer, lib.mpp_synthesis_destroy)
         super().__init__(own(lib.mpp_synthesis_program(pointer), lambda _: None, self._synthesis), name)
-        self.figures = unpack(Figures, lib.mpp_synthesis_figures(pointer))
+        self.figures = Figures(described(lib.mpp_synthesis_describe, pointer))
 
-    def operators(self) -> Table:
-        """The operator graph's nodes, with their processors and times."""
-        tables = fetch(lib.mpp_synthesis_tables, self._synthesis)
-        return Table(columns_of(tables.operators, tables.operator_count))
+    @property
+    def tables(self) -> Tables:
+        """The operator graph, with its processors and times."""
+        return Tables(described(lib.mpp_tables_describe, self._synthesis))
 
 
 def load(path: Path) -> Program:

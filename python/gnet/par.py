@@ -3,47 +3,53 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
+
+import numpy as np
 
 from gnet import _report, mpi
-from gnet._c import C, Memory, Path, decode, encode, fetch, ffi, lib, own, unpack
+from gnet._c import C, Memory, Path, decode, encode, fetch, ffi, lib, own
 from gnet._session import sim_options
+from gnet.ifs import Overlap
 from gnet.mpi.machine import MachineLike
 from gnet.net import Params
-from gnet.table import Array, Table, array, columns_of
+from gnet.record import Record, described
+from gnet.table import Array, Table
 
 
 @dataclass(frozen=True)
 class Statement:
     """The rule is "direct", "rewritten" or "dummy"; `transformed` is the rewritten statement or the dummy."""
 
+    name: str
     line: int
-    rule: str
     text: str
+    rule: str
     transformed: str | None
 
 
-@dataclass(frozen=True)
-class Dependence:
-    """Between statements, numbered from 0. `before` and `after` the transformation, it maps threads to threads."""
-
-    source: int
-    sink: int
-    to_dummy: bool
-    kind: str
-    array: str
-    before: str | None
-    after: str
+class _Analysis(Record):
+    statements: list[Statement]
+    dependences: Table
 
 
-@dataclass(frozen=True)
-class Result:
-    arrays: dict[str, Array]
+class Result(_Analysis, _report.Reportable):
+    """The fields of `gnrun par --json`."""
+
+    interrupted: bool
+    processors: int
+    time: float
+    message_count: int
+    overlap: Overlap
     messages: Table
-    mpi: mpi.Result
+    mpi: mpi.Result  # The ranks and the critical path.
 
-    def _repr_html_(self) -> str | None:
-        return self.mpi._repr_html_()
+    @cached_property
+    def arrays(self) -> dict[str, Array]:
+        return {name: np.array(values, np.int32) for name, values in self._members.get("arrays", {}).items()}
+
+    def __repr__(self) -> str:
+        return f"<Result: {self.time:g} ns on {self.processors} processors, {self.message_count} messages>"
 
 
 class Program:
@@ -53,14 +59,12 @@ class Program:
 
     @property
     def statements(self) -> list[Statement]:
-        count = ffi.new("size_t *")
-        statements = lib.par_statements(self._c, count)
-        return [unpack(Statement, statements[i]) for i in range(count[0])]
+        return _Analysis(described(lib.par_program_describe, self._c)).statements
 
     @property
-    def dependences(self) -> list[Dependence]:
-        found = (self._graph.dependences[i] for i in range(self._graph.count))
-        return [unpack(Dependence, one, source=getattr(one, "from"), sink=one.to) for one in found]
+    def dependences(self) -> Table:
+        """The edges of the synchronisation graph."""
+        return _Analysis(described(lib.par_graph_describe, self._graph)).dependences
 
     def to_dot(self) -> str:
         """The synchronisation graphs, for Graphviz."""
@@ -72,31 +76,28 @@ class Program:
         machine: MachineLike = None,
         *,
         compute: float = 0,
-        read_from_owners: bool = False,
-        omit_dummies: bool = False,
+        inexact: bool = False,
+        no_dummy: bool = False,
+        summary: bool = False,
         seed: int | None = None,
     ) -> Result:
-        """`compute` is the nanoseconds for one assignment; with 0, each of its operators takes one flop."""
-        memory, machine = Memory(), mpi.Machine(machine)
-        options = memory.fill(ffi.new("par_options *"), {"processors": processors, "compute": compute})
-        memory.fill(options, {"read_from_owners": read_from_owners, "omit_dummies": omit_dummies})
+        """The options are those of `gnrun par`. `summary` leaves out the messages and the arrays."""
+        given = {"processors": processors, "compute": compute, "inexact": inexact, "no_dummy": no_dummy}
+        options, machine = Memory().fill(ffi.new("par_options *"), given), mpi.Machine(machine)
         run = self._start(options, machine, seed)
-        result = fetch(lib.par_run_finish, run)
-        timing = mpi.Result(lib.par_run_mpi(run), ffi.addressof(result, "mpi"))
-        timing._page = partial(self._replay, options, machine, seed)
-        arrays = (result.arrays[i] for i in range(result.array_count))
-        return Result(
-            {decode(one.name): array(one.values, one.length) for one in arrays},
-            Table(columns_of(result.messages, result.message_count)),
-            timing,
-        )
+        found = ffi.new("par_result *", fetch(lib.par_run_finish, run))
+        members = described(lib.par_result_describe, found) | described(lib.par_program_describe, self._c)
+        members |= described(lib.par_graph_describe, self._graph)
+        result = Result(members if summary else members | described(lib.par_data_describe, found))
+        result.mpi = mpi.Result(lib.par_run_mpi(run), ffi.addressof(found, "mpi"))
+        result._page = lambda: self._replay(self._start(options, machine, seed))
+        return result
 
     def _start(self, options: C, machine: mpi.Machine, seed: int | None) -> C:
         run = fetch(lib.par_run_create, self._c, options, machine._c, sim_options(seed))
         return own(run, lib.par_run_destroy, self._c)
 
-    def _replay(self, options: C, machine: mpi.Machine, seed: int | None) -> str:
-        run = self._start(options, machine, seed)
+    def _replay(self, run: C) -> str:
         report = _report.create(self.name, run)
         lib.gn_report_watch_par(report, run)
         result = fetch(lib.par_run_finish, run)

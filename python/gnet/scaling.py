@@ -5,35 +5,54 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from gnet._c import Setting, call, encode, fetch, ffi, lib, spell, unpack
+from gnet import _report
+from gnet._c import C, Setting, call, encode, fetch, ffi, lib, own, spell
 from gnet._session import sim_options
-from gnet.table import Table, columns_of
+from gnet.record import Record, described
+from gnet.table import Table
 
 
-@dataclass(frozen=True)
-class Summary:
+class Summary(Record):
     """The cluster beats one processor with unlimited memory between n_low and n_high nodes, or NaN if never."""
 
-    computation: float
-    factor: float
+    c: float
+    f: float
     rho: float
     n_low: float
     n_high: float
     n_best: float
     peak_advantage: float
     best_nodes: float
+    cluster: dict[str, float]
 
 
 @dataclass(frozen=True)
-class Iteration:
-    """As the MPI net ran it: computing and then exchanging; and `overlapped`, with its degrees."""
+class Simulated:
+    """As the MPI net ran it: computing and then exchanging; and overlapped, with its degrees."""
 
-    exchange: float
-    iteration: float
-    overlapped: float
+    t_ex: float
+    t_it: float
+    t_overlapped: float
     mu: float
     nu: float
     pi: float
+
+
+@dataclass(frozen=True)
+class Row:
+    n: float
+    s: float
+    t_ex: float
+    t_it: float
+    t_id: float
+    advantage: float
+    simulated: Simulated | None  # None past the limits.
+
+
+class Result(Summary, _report.Reportable):
+    """The fields of `gnrun scaling --json`."""
+
+    rows: list[Row]
 
 
 class Cluster:
@@ -45,19 +64,30 @@ class Cluster:
             call(lib.scaling_set, self._c, encode(key), encode(spell(value)))
 
     def summary(self) -> Summary:
-        return unpack(Summary, lib.scaling_summarise(self._c))
+        return Summary(described(lib.scaling_describe, self._c))
 
-    def table(self, nodes: Iterable[float] | None = None) -> Table:
-        """The formulas at these sizes, by default at those that are worth a row."""
-        if nodes is None:
-            sizes = ffi.new("double[]", lib.SCALING_MAX_SIZES)
-            nodes = list(sizes[0 : lib.scaling_choose_sizes(self._c, sizes)])
-        rows = ffi.new("scaling_row[]", [lib.scaling_row_at(self._c, size) for size in nodes])
-        return Table(columns_of(rows, len(rows)))
+    def table(self, nodes: Iterable[float] = ()) -> Table:
+        """The formulas alone at these sizes, by default at those that are worth a row."""
+        rows = Table.of_rows(described(lib.scaling_table_describe, self._tabulate(nodes))["rows"])
+        return Table({name: rows[name] for name in rows.columns if name != "simulated"})
 
-    def simulate(self, nodes: int, *, seed: int | None = None) -> Iteration:
-        result = fetch(lib.scaling_simulate, self._c, nodes, sim_options(seed))
-        return unpack(Iteration, result, mu=result.degrees.mu, nu=result.degrees.nu, pi=result.degrees.pi)
+    def run(self, nodes: Iterable[float] = (), *, seed: int | None = None) -> Result:
+        """The same, with a simulation of each size."""
+        table = self._tabulate(nodes)
+        call(lib.scaling_table_simulate, table, sim_options(seed))
+        result = Result(described(lib.scaling_table_describe, table))
+        result._page = lambda: _page(table)
+        return result
+
+    def _tabulate(self, nodes: Iterable[float]) -> C:
+        sizes = ffi.new("double[]", list(nodes))
+        return own(fetch(lib.scaling_table_create, self._c, sizes, len(sizes)), lib.scaling_table_destroy)
 
     def _repr_html_(self) -> str:
         return self.table()._repr_html_()
+
+
+def _page(table: C) -> str:
+    report = _report.create("Cluster scaling")
+    lib.gn_report_add_scaling(report, table)
+    return _report.render(report)

@@ -6,18 +6,19 @@ from dataclasses import dataclass
 from functools import partial
 
 from gnet import _report
-from gnet._c import C, decode, encode, fetch, ffi, lib, names, unpack
+from gnet._c import C, decode, encode, fetch, ffi, lib
 from gnet.errors import ArgumentError
+from gnet.record import Record, described
 
 
 def kinds() -> dict[str, str]:
     """Each kind of network, and what its size counts."""
-    return {name: decode(lib.topo_size_meaning(kind)) for kind, name in enumerate(names(lib.topo_kind_name))}
+    return dict(described(lib.topo_kinds_describe)["networks"])
 
 
 @dataclass(frozen=True)
 class Cut:
-    """The accuracy is "exact", "at_most" or "at_least"."""
+    """The accuracy is "exact", "at most" or "at least"."""
 
     edges: int
     accuracy: str
@@ -29,7 +30,22 @@ def _page(network: C) -> str:
     return _report.render(report)
 
 
-class Network(_report.Reportable):
+class Figures(Record):
+    """The fields of `gnrun topology --json`."""
+
+    network: str
+    directed: bool
+    nodes: int
+    edges: int
+    degree: int
+    diameter: int
+
+    def bisection(self) -> Cut:
+        """The fewest edges between two halves of the nodes."""
+        return Cut(self._members["bisection"], self._members["bisection_is"])
+
+
+class Network(Figures, _report.Reportable):
     """Network("hypercube", 4) or Network("torus2d", "4x8"). Nodes are numbered from 0."""
 
     def __init__(self, kind: str, size: int | str) -> None:
@@ -45,24 +61,14 @@ class Network(_report.Reportable):
     def _adopt(self, struct: C) -> None:
         self._c = ffi.new("topo_network *", struct)
         self._page = partial(_page, self._c)
-        figures = lib.topo_measure(self._c)
+        super().__init__(described(lib.topo_describe, self._c))
         self.kind = decode(lib.topo_kind_name(struct.kind))
-        self.label = decode(struct.label)
-        self.nodes: int = struct.nodes
         self.hosts: int = struct.hosts
-        self.directed: bool = struct.directed
-        self.edges: int = figures.edges
-        self.degree: int = figures.degree
-        self.diameter: int = figures.diameter
-
-    def bisection(self) -> Cut:
-        """The fewest edges between two halves of the nodes."""
-        return unpack(Cut, lib.topo_bisection(self._c))
 
     def host(self, rank: int) -> int:
         """The node of a rank."""
         if not 0 <= rank < self.hosts:
-            raise ArgumentError(f"{self.label} has room for the ranks 0 to {self.hosts - 1}, not {rank}")
+            raise ArgumentError(f"{self.network} has room for the ranks 0 to {self.hosts - 1}, not {rank}")
         return int(lib.topo_host(self._c, rank))
 
     def neighbours(self, node: int) -> list[int]:
@@ -72,9 +78,10 @@ class Network(_report.Reportable):
     def distance(self, source: int, target: int) -> int:
         return int(lib.topo_distance(self._c, self._node(source), self._node(target)))
 
-    def route(self, source: int, target: int) -> list[int]:
-        """The nodes of the shortest route that messages take, with both ends."""
-        route, target = [self._node(source)], self._node(target)
+    def route(self, source: int = 0, target: int | None = None) -> list[int]:
+        """The nodes of the shortest route that messages take, with both ends. By default it is to the farthest."""
+        route = [self._node(source)]
+        target = lib.topo_farthest(self._c, source) if target is None else self._node(target)
         while route[-1] != target:
             route.append(lib.topo_next_hop(self._c, route[-1], target).node)
         return route
@@ -85,8 +92,8 @@ class Network(_report.Reportable):
 
     def _node(self, node: int) -> int:
         if not 0 <= node < self.nodes:
-            raise ArgumentError(f"{self.label} has the nodes 0 to {self.nodes - 1}, not {node}")
+            raise ArgumentError(f"{self.network} has the nodes 0 to {self.nodes - 1}, not {node}")
         return node
 
     def __repr__(self) -> str:
-        return f"<Network {self.label}: {self.nodes} nodes>"
+        return f"<Network {self.network}: {self.nodes} nodes>"

@@ -2,6 +2,7 @@
 #ifndef GNET_MPP_RUN_H
 #define GNET_MPP_RUN_H
 
+#include <gnet/gn/result.h>
 #include <gnet/gn/sim.h>
 #include <gnet/mpp/program.h>
 
@@ -72,6 +73,10 @@ gn_status mpp_run_load_inputs(mpp_run *run, const char *path, gn_error *error);
 /** Runs what is left, unless the run stands interrupted. Call it once. A row that cannot do its work at its time fails
  *  with GN_ERR_RUN, and so does a deadlock. */
 gn_status mpp_run_finish(mpp_run *run, mpp_result *result, gn_error *error);
+
+/** What `gnrun mpp run --json` prints, and what its --rows adds. */
+void mpp_result_describe(const mpp_result *result, gn_sink *sink);
+void mpp_rows_describe(const mpp_result *result, gn_sink *sink);
 
 #ifdef __cplusplus
 }

@@ -2,6 +2,7 @@
 #ifndef GNET_MPP_SYNTH_H
 #define GNET_MPP_SYNTH_H
 
+#include <gnet/gn/result.h>
 #include <gnet/mpp/program.h>
 
 #ifdef __cplusplus
@@ -71,6 +72,11 @@ typedef struct mpp_tables {
 
 /** The operator graph with its placement and times. The pointers last as long as the synthesis. */
 gn_status mpp_synthesis_tables(mpp_synthesis *synthesis, mpp_tables *tables, gn_error *error);
+
+/** What `gnrun mpp synth --json` prints, and what its --tables and --text add. */
+void mpp_synthesis_describe(const mpp_synthesis *synthesis, gn_sink *sink);
+void mpp_tables_describe(mpp_synthesis *synthesis, gn_sink *sink);
+void mpp_texts_describe(const mpp_program *program, gn_sink *sink);
 
 #ifdef __cplusplus
 }

@@ -176,11 +176,11 @@ static void random_programs_give_the_serial_result(void)
         gnmpi_machine machine = draw_machine(&random);
         const int processors[] = {1, 2, 3 + roll(&random, 6), MOST_ELEMENTS + 5};
         for (int i = 0; i < 4; i++) {
-            par_options options = {processors[i], seed % 3 * 2000.0, .read_from_owners = roll(&random, 3) == 0};
+            par_options options = {processors[i], seed % 3 * 2000.0, .inexact = roll(&random, 3) == 0};
             if (!gives(parsed, options, &machine, &serial))
                 EXPECT_TEXT(text.items, "a program that gives the serial result");
         }
-        wrong_without_dummies += !gives(parsed, (par_options){4, .omit_dummies = true}, &machine, &serial);
+        wrong_without_dummies += !gives(parsed, (par_options){4, .no_dummy = true}, &machine, &serial);
         par_graph_destroy(graph);
         par_program_destroy(parsed);
         free(text.items);
