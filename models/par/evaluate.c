@@ -5,8 +5,6 @@
 
 #include <stdlib.h>
 
-enum { BITS = 32 };
-
 static GNI_COLD int32_t fault(pari_scope *scope, const pari_node *node, int64_t culprit)
 {
     if (scope->fault == NULL) {
@@ -32,44 +30,13 @@ static int32_t read_element(const pari_node *node, pari_scope *scope)
     return index >= 0 ? node->array->initial[index] : 0;
 }
 
-static int64_t divide(const pari_node *node, int64_t a, int64_t b, pari_scope *scope)
+static int32_t apply(const pari_node *node, int32_t a, int32_t b, pari_scope *scope)
 {
-    if (b == 0)
-        return fault(scope, node, b);
-    if (node->op == PARI_DIVIDE)
-        return a / b;
-    int64_t remainder = a % b;
-    return node->op == PARI_MODULO && remainder < 0 ? remainder + llabs(b) : remainder;
-}
-
-/* No result overflows 64 bits, so the caller's conversion does all the wrapping. */
-static int64_t apply(const pari_node *node, int64_t a, int64_t b, pari_scope *scope)
-{
-    /* clang-format off */
-    switch (node->op) {
-    case PARI_ABS:        return llabs(a);
-    case PARI_MIN:        return a < b ? a : b;
-    case PARI_MAX:        return a > b ? a : b;
-    case PARI_NEGATE:     return -a;
-    case PARI_NOT:        return !a;
-    case PARI_COMPLEMENT: return ~a;
-    case PARI_TIMES:      return a * b;
-    case PARI_PLUS:       return a + b;
-    case PARI_MINUS:      return a - b;
-    case PARI_LEFT:       return b >= 0 && b < BITS ? a * (INT64_C(1) << b) : fault(scope, node, b);
-    case PARI_RIGHT:      return b >= 0 && b < BITS ? a >> b : fault(scope, node, b);
-    case PARI_BELOW:      return a < b;
-    case PARI_AT_MOST:    return a <= b;
-    case PARI_ABOVE:      return a > b;
-    case PARI_AT_LEAST:   return a >= b;
-    case PARI_EQUAL:      return a == b;
-    case PARI_UNEQUAL:    return a != b;
-    case PARI_BIT_AND:    return a & b;
-    case PARI_BIT_XOR:    return a ^ b;
-    case PARI_BIT_OR:     return a | b;
-    default:              return divide(node, a, b, scope);
-    }
-    /* clang-format on */
+    if (node->op == PARI_ABS)
+        return (int32_t)llabs(a);
+    if (node->op == PARI_MIN || node->op == PARI_MAX)
+        return (a < b) == (node->op == PARI_MIN) ? a : b;
+    return gni_c_objection(node->op, b) == NULL ? gni_c_calculate(node->op, a, b) : fault(scope, node, b);
 }
 
 int32_t pari_evaluate(const pari_node *node, pari_scope *scope)
@@ -82,15 +49,15 @@ int32_t pari_evaluate(const pari_node *node, pari_scope *scope)
         return scope->thread;
     case PARI_ELEMENT:
         return read_element(node, scope);
-    case PARI_CHOICE:
+    case GNI_C_CHOICE:
         return pari_evaluate(operands[pari_evaluate(operands[0], scope) ? 1 : 2], scope);
-    case PARI_AND:
+    case GNI_C_BOTH:
         return pari_evaluate(operands[0], scope) && pari_evaluate(operands[1], scope);
-    case PARI_OR:
+    case GNI_C_EITHER:
         return pari_evaluate(operands[0], scope) || pari_evaluate(operands[1], scope);
     default: {
         int32_t first = pari_evaluate(operands[0], scope);
-        return (int32_t)apply(node, first, operands[1] != NULL ? pari_evaluate(operands[1], scope) : 0, scope);
+        return apply(node, first, operands[1] != NULL ? pari_evaluate(operands[1], scope) : 0, scope);
     }
     }
 }
@@ -106,11 +73,11 @@ gn_status pari_fail(const pari_scope *scope, const char *thread_name, gn_status 
     if (node->op == PARI_ELEMENT)
         gni_text_printf(&text, " is %s[%d], but its indices go from 0 to %d%s", node->array->name, scope->culprit,
                         node->array->length - 1,
-                        node->operands[0]->op == PARI_REMAINDER && scope->culprit < 0
+                        node->operands[0]->op == GNI_C_REMAINDER && scope->culprit < 0
                             ? "; '%' keeps the sign as in C, and 'mod' does not"
                             : "");
-    else if (node->op == PARI_LEFT || node->op == PARI_RIGHT)
-        gni_text_printf(&text, " shifts by %d, which is not from 0 to %d", scope->culprit, BITS - 1);
+    else if (node->op == GNI_C_SHL || node->op == GNI_C_SHR)
+        gni_text_printf(&text, " shifts by %d, which is not from 0 to 31", scope->culprit);
     else
         gni_text_add(&text, " is a division by zero");
     gni_fail_at(error, status, origin, "%s", gni_text_string(&text));

@@ -3,20 +3,12 @@
 #include "base/compiler.h"
 #include "base/number.h"
 
-enum { LOOSEST, UNARY = 11, TIGHTEST };
+enum { TIGHTEST = GNI_C_UNARY + 1 };
 
-const pari_syntax pari_syntaxes[PARI_OPERATORS] = {
-    [PARI_NUMBER] = {"", TIGHTEST}, [PARI_THREAD] = {"", TIGHTEST},   [PARI_ELEMENT] = {"", TIGHTEST},
-    [PARI_CHOICE] = {"?", LOOSEST}, [PARI_INVERSE] = {"", TIGHTEST},  [PARI_ABS] = {"abs", TIGHTEST},
-    [PARI_MIN] = {"min", TIGHTEST}, [PARI_MAX] = {"max", TIGHTEST},   [PARI_NEGATE] = {"-", UNARY},
-    [PARI_NOT] = {"!", UNARY},      [PARI_COMPLEMENT] = {"~", UNARY}, [PARI_TIMES] = {"*", 10},
-    [PARI_DIVIDE] = {"/", 10},      [PARI_REMAINDER] = {"%", 10},     [PARI_MODULO] = {"mod", 10},
-    [PARI_PLUS] = {"+", 9},         [PARI_MINUS] = {"-", 9},          [PARI_LEFT] = {"<<", 8},
-    [PARI_RIGHT] = {">>", 8},       [PARI_BELOW] = {"<", 7},          [PARI_AT_MOST] = {"<=", 7},
-    [PARI_ABOVE] = {">", 7},        [PARI_AT_LEAST] = {">=", 7},      [PARI_EQUAL] = {"==", 6},
-    [PARI_UNEQUAL] = {"!=", 6},     [PARI_BIT_AND] = {"&", 5},        [PARI_BIT_XOR] = {"^", 4},
-    [PARI_BIT_OR] = {"|", 3},       [PARI_AND] = {"&&", 2},           [PARI_OR] = {"||", 1},
-};
+static gni_c_syntax syntax_of(const pari_node *node)
+{
+    return node->op < GNI_C_OPERATORS ? gni_c_syntaxes[node->op] : (gni_c_syntax){node->name, TIGHTEST};
+}
 
 const pari_node *pari_make_node(gni_arena *arena, pari_node node)
 {
@@ -46,7 +38,7 @@ const pari_node *pari_substitute(gni_arena *arena, const pari_node *node, const 
 static void print_operand(gni_text *text, const char *before, const pari_node *node, int least_precedence,
                           const char *thread_name)
 {
-    bool bracketed = pari_syntaxes[node->op].precedence < least_precedence;
+    bool bracketed = syntax_of(node).precedence < least_precedence;
     gni_text_add(text, before);
     gni_text_add(text, bracketed ? "(" : "");
     pari_print(text, node, thread_name);
@@ -56,31 +48,30 @@ static void print_operand(gni_text *text, const char *before, const pari_node *n
 static void print_call(gni_text *text, const char *name, const pari_node *node, const char *thread_name)
 {
     gni_text_add(text, name);
-    print_operand(text, node->op == PARI_ELEMENT ? "[" : "(", node->operands[0], LOOSEST, thread_name);
+    print_operand(text, node->op == PARI_ELEMENT ? "[" : "(", node->operands[0], GNI_C_LOOSEST, thread_name);
     if (node->operands[1] != NULL)
-        print_operand(text, ", ", node->operands[1], LOOSEST, thread_name);
+        print_operand(text, ", ", node->operands[1], GNI_C_LOOSEST, thread_name);
     gni_text_add(text, node->op == PARI_ELEMENT ? "]" : ")");
 }
 
 void pari_print(gni_text *text, const pari_node *node, const char *thread_name)
 {
-    pari_syntax syntax = pari_syntaxes[node->op];
+    gni_c_syntax syntax = syntax_of(node);
     if (node->op == PARI_THREAD) {
         gni_text_add(text, thread_name);
     } else if (node->op == PARI_NUMBER) {
         gni_text_add(text, node->name != NULL ? node->name : gni_format_number(node->value).text);
     } else if (syntax.precedence == TIGHTEST) {
-        const char *name = node->op == PARI_ELEMENT ? node->array->name : node->name;
-        print_call(text, name != NULL ? name : syntax.spelling, node, thread_name);
-    } else if (syntax.precedence == UNARY) {
-        print_operand(text, syntax.spelling, node->operands[0], TIGHTEST, thread_name);
-    } else if (node->op == PARI_CHOICE) {
-        print_operand(text, "", node->operands[0], LOOSEST + 1, thread_name);
-        print_operand(text, " ? ", node->operands[1], LOOSEST, thread_name);
-        print_operand(text, " : ", node->operands[2], LOOSEST, thread_name);
+        print_call(text, node->op == PARI_ELEMENT ? node->array->name : node->name, node, thread_name);
+    } else if (syntax.precedence == GNI_C_UNARY) {
+        print_operand(text, syntax.sign, node->operands[0], TIGHTEST, thread_name);
+    } else if (node->op == GNI_C_CHOICE) {
+        print_operand(text, "", node->operands[0], GNI_C_LOOSEST + 1, thread_name);
+        print_operand(text, " ? ", node->operands[1], GNI_C_LOOSEST, thread_name);
+        print_operand(text, " : ", node->operands[2], GNI_C_LOOSEST, thread_name);
     } else {
         print_operand(text, "", node->operands[0], syntax.precedence, thread_name);
-        gni_text_printf(text, " %s", syntax.spelling);
+        gni_text_printf(text, " %s", syntax.sign);
         print_operand(text, " ", node->operands[1], syntax.precedence + 1, thread_name);
     }
 }

@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/text.h"
+#include "models/c/operators.h"
 
 #include <stdint.h>
 
@@ -16,31 +17,24 @@ typedef struct pari_array {
     size_t first;    /* and where its elements start among theirs. */
 } pari_array;
 
-/* clang-format off */
-typedef enum pari_operator {
-    PARI_NUMBER, PARI_THREAD, PARI_ELEMENT, PARI_CHOICE,
+/** A gni_c_operator, or one of the following. */
+typedef unsigned pari_operator;
+
+enum {
+    PARI_NUMBER = GNI_C_OPERATORS,
+    PARI_THREAD,
+    PARI_ELEMENT,
     PARI_INVERSE, /* An index function's inverse that has no formula. It is only ever printed. */
-    PARI_ABS, PARI_MIN, PARI_MAX,
-    PARI_NEGATE, PARI_NOT, PARI_COMPLEMENT,
-    PARI_TIMES, PARI_DIVIDE, PARI_REMAINDER, PARI_MODULO, PARI_PLUS, PARI_MINUS, PARI_LEFT, PARI_RIGHT,
-    PARI_BELOW, PARI_AT_MOST, PARI_ABOVE, PARI_AT_LEAST, PARI_EQUAL, PARI_UNEQUAL,
-    PARI_BIT_AND, PARI_BIT_XOR, PARI_BIT_OR, PARI_AND, PARI_OR,
-    PARI_OPERATORS
-} pari_operator;
-/* clang-format on */
-
-typedef struct pari_syntax {
-    const char *spelling;
-    int precedence; /* The higher binds tighter. */
-} pari_syntax;
-
-extern const pari_syntax pari_syntaxes[PARI_OPERATORS];
+    PARI_ABS,
+    PARI_MIN,
+    PARI_MAX,
+};
 
 typedef struct pari_node {
     pari_operator op;
     const struct pari_node *operands[3];
     int32_t value;
-    const char *name; /* Of a constant, or of an inverse. */
+    const char *name; /* Of a constant, a function or an inverse. */
     const pari_array *array;
     uint32_t read;  /* Which of its statement's reads this is, for an element of an array that is not constant. */
     bool from_data; /* Some part is such a read, so the value is known only in the run. */

@@ -41,14 +41,14 @@ static const pari_node *spell(gni_arena *arena, line found)
         return number(arena, found.offset);
     const pari_node *node = pari_make_node(arena, (pari_node){.op = PARI_THREAD});
     if (llabs(found.slope) != 1)
-        node = join(arena, number(arena, llabs(found.slope)), PARI_TIMES, node);
+        node = join(arena, number(arena, llabs(found.slope)), GNI_C_MUL, node);
     if (found.slope < 0)
-        node = join(arena, number(arena, found.offset), PARI_MINUS, node);
+        node = join(arena, number(arena, found.offset), GNI_C_SUB, node);
     else if (found.offset != 0)
-        node = join(arena, node, found.offset > 0 ? PARI_PLUS : PARI_MINUS, number(arena, llabs(found.offset)));
+        node = join(arena, node, found.offset > 0 ? GNI_C_ADD : GNI_C_SUB, number(arena, llabs(found.offset)));
     if (found.divisor > 1)
-        node = join(arena, node, PARI_DIVIDE, number(arena, found.divisor));
-    return found.modulus > 0 ? join(arena, node, PARI_MODULO, number(arena, found.modulus)) : node;
+        node = join(arena, node, GNI_C_DIV, number(arena, found.divisor));
+    return found.modulus > 0 ? join(arena, node, GNI_C_MODULO, number(arena, found.modulus)) : node;
 }
 
 static int by_source(const void *a, const void *b)

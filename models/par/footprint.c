@@ -18,9 +18,9 @@ static void follow_condition(pari_footprint *footprint, const pari_node *node, b
     bool holds = pari_evaluate(node->operands[0], &footprint->scope) != 0;
     if (excused(&footprint->scope, certain))
         return;
-    if (node->op == PARI_CHOICE)
+    if (node->op == GNI_C_CHOICE)
         find_reads(footprint, node->operands[holds ? 1 : 2], certain);
-    else if (holds == (node->op == PARI_AND))
+    else if (holds == (node->op == GNI_C_BOTH))
         find_reads(footprint, node->operands[1], certain);
 }
 
@@ -28,7 +28,7 @@ static void find_reads(pari_footprint *footprint, const pari_node *node, bool ce
 {
     if (!node->from_data || footprint->scope.fault != NULL)
         return;
-    bool branches = node->op == PARI_CHOICE || node->op == PARI_AND || node->op == PARI_OR;
+    bool branches = node->op == GNI_C_CHOICE || node->op == GNI_C_BOTH || node->op == GNI_C_EITHER;
     if (node->op == PARI_ELEMENT) {
         footprint->reads[node->read] = pari_index(node, &footprint->scope);
         excused(&footprint->scope, certain);

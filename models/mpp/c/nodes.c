@@ -30,9 +30,9 @@ mppi_value mppi_add_node(mppi_unroller *state, mppi_node node)
     node.block = state->arm != NULL ? state->arm->node : MPPI_NONE;
     node.line = state->line;
     if (nodes->count >= MPP_MAX_OPERATORS)
-        mppi_refuse(state->source, state->line, "unrolled, the task passes the limit of %d operators",
-                    MPP_MAX_OPERATORS);
-    if (mppi_failed(state->source) || !mppi_allocated(state->source, GNI_PUSH(*nodes, node)))
+        gni_c_refuse(state->source, state->line, "unrolled, the task passes the limit of %d operators",
+                     MPP_MAX_OPERATORS);
+    if (gni_c_failed(state->source) || !gni_c_allocated(state->source, GNI_PUSH(*nodes, node)))
         return mppi_constant(0);
     state->cycles += (uint64_t)mppi_node_cycles(&state->listing->program->machine, node.op);
     state->hazards += mppi_has_effect(&node) || may_be_unset(state, node.operands[0]) ||
@@ -58,7 +58,7 @@ static mppi_value find_or_add(mppi_unroller *state, unsigned op, mppi_value left
     mppi_value value = mppi_add_node(state, (mppi_node){.op = op, .operands = {left, right}});
     const char *kept = gni_arena_copy(&state->source->memory, key, 1, sizeof key);
     if (value.kind == MPPI_COMPUTED)
-        mppi_allocated(state->source, kept != NULL && gni_map_set(&state->known_nodes, kept, sizeof key, value.index));
+        gni_c_allocated(state->source, kept != NULL && gni_map_set(&state->known_nodes, kept, sizeof key, value.index));
     return value;
 }
 
@@ -74,7 +74,7 @@ static bool changes_nothing(mpp_op op, int32_t right)
 
 mppi_value mppi_apply(mppi_unroller *state, mpp_op op, mppi_value left, mppi_value right)
 {
-    if (mppi_failed(state->source))
+    if (gni_c_failed(state->source))
         return mppi_constant(0);
     if (commutes(op) && left.kind == MPPI_CONSTANT && right.kind != MPPI_CONSTANT)
         return mppi_apply(state, op, right, left);
@@ -82,7 +82,7 @@ mppi_value mppi_apply(mppi_unroller *state, mpp_op op, mppi_value left, mppi_val
         return find_or_add(state, op, left, right);
     const char *objection = mppi_objection(op, right.number);
     if (objection != NULL && state->arm == NULL)
-        mppi_refuse(state->source, state->line, "%s", objection);
+        gni_c_refuse(state->source, state->line, "%s", objection);
     if (objection == NULL && left.kind == MPPI_CONSTANT)
         return mppi_constant(mppi_calculate(op, left.number, right.number));
     if ((op == MPP_MUL || op == MPP_AND) && right.number == 0)
@@ -224,9 +224,9 @@ static void merge_jumps(mppi_unroller *state, const choice *made)
     const mppi_syntax *then = made->then.jump, *otherwise = made->otherwise.jump;
     state->jump = then != NULL ? then : otherwise;
     if (state->jump != NULL && (then == NULL || otherwise == NULL || then->form != otherwise->form))
-        mppi_refuse(state->source, state->jump->line,
-                    "whether this '%s' is reached depends on the input; put what it skips under an if instead",
-                    words[state->jump->form - MPPI_FORM_BREAK]);
+        gni_c_refuse(state->source, state->jump->line,
+                     "whether this '%s' is reached depends on the input; put what it skips under an if instead",
+                     words[state->jump->form - MPPI_FORM_BREAK]);
 }
 
 static mppi_node start_of_then(const mppi_unroller *state, mppi_value condition)
@@ -267,7 +267,7 @@ mppi_value mppi_choose(mppi_unroller *state, mppi_value condition, const mppi_sy
 
     mppi_value result = mppi_constant(0);
     merge_jumps(state, &made);
-    if (!mppi_failed(state->source)) {
+    if (!gni_c_failed(state->source)) {
         end_arms(state, &made);
         merge_variables(state, &made);
         result = merge(state, &made, made.then.result, made.otherwise.result);

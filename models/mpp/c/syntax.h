@@ -1,26 +1,17 @@
-/* A task's text as tokens, and then as a tree in which every name is resolved. */
+/* A task as a tree in which every name is resolved. */
 #ifndef MODELS_MPP_C_SYNTAX_H
 #define MODELS_MPP_C_SYNTAX_H
 
-#include "base/error.h"
+#include "models/c/source.h"
 #include "models/mpp/program/program.h"
 
 enum { MPPI_MAX_RANK = 8 };
-
-typedef enum mppi_lexeme { MPPI_END, MPPI_NAME, MPPI_LITERAL, MPPI_STRING, MPPI_SIGN } mppi_lexeme;
-
-typedef struct mppi_token {
-    const char *text;
-    mppi_lexeme kind;
-    uint32_t number; /* Up to 2147483648, which is an int only after a minus. */
-    int line;
-} mppi_token;
 
 /** The meanings of `first`, `second` and `third`. A list is linked by `next`. */
 typedef enum mppi_form {
     MPPI_FORM_NUMBER,
     MPPI_FORM_VARIABLE, /* the list of indices */
-    MPPI_FORM_CHAIN,    /* an operand, and the list of steps that apply to it from left to right */
+    MPPI_FORM_CHAIN,    /* an operand, the list of steps that apply to it from left to right, and the last of those */
     MPPI_FORM_STEP,     /* the right operand of `op` */
     MPPI_FORM_ASSIGN,   /* variable, value. `op` is MPP_STORE unless it is compound. */
     MPPI_FORM_POSTFIX,  /* The same, giving the old value. */
@@ -55,33 +46,15 @@ typedef struct mppi_variable {
     uint32_t hidden; /* The variable of this name in the scope around, or GNI_NOT_FOUND. */
 } mppi_variable;
 
-typedef struct mppi_source {
-    const char *name;
-    GNI_ARRAY(mppi_token) tokens; /* The last is MPPI_END. */
+typedef struct mppi_task {
     GNI_ARRAY(mppi_variable) variables;
-    mppi_syntax *body; /* The global declarations, and then main. */
-    gni_arena memory;
-    gn_error error; /* The first failure of any stage. Each stage winds down by itself once there is one. */
-} mppi_source;
+    mppi_syntax *body; /* The global declarations, and then main. It is in the source's memory. */
+} mppi_task;
 
-/** Removes comments and #include lines, and expands macros. Cuts `text` up. */
-void mppi_tokenise(mppi_source *source, char *text);
-void mppi_parse(mppi_source *source);
-void mppi_source_release(mppi_source *source);
+extern const gni_c_language mppi_language;
 
-void mppi_refuse(mppi_source *source, int line, const char *format, ...) GN_PRINTF(3, 4);
-
-static inline bool mppi_failed(const mppi_source *source)
-{
-    return source->error.status != GN_OK;
-}
-
-/** Gives `succeeded` back, and fails for want of memory unless it is true. */
-static inline bool mppi_allocated(mppi_source *source, bool succeeded)
-{
-    if (!succeeded && !mppi_failed(source))
-        gni_fail_memory(&source->error);
-    return succeeded;
-}
+/** Cuts `text` up. */
+void mppi_tokenise(gni_c_source *source, char *text);
+void mppi_parse(gni_c_source *source, mppi_task *task);
 
 #endif

@@ -11,9 +11,9 @@ bool mppi_spend(mppi_unroller *state, uint64_t steps)
 {
     state->steps += steps;
     if (state->steps > MOST_STEPS)
-        mppi_refuse(state->source, state->line, "unrolling passes the limit of %d steps; does this loop end?",
-                    MOST_STEPS);
-    return !mppi_failed(state->source);
+        gni_c_refuse(state->source, state->line, "unrolling passes the limit of %d steps; does this loop end?",
+                     MOST_STEPS);
+    return !gni_c_failed(state->source);
 }
 
 static mppi_value evaluate_chain(mppi_unroller *state, const mppi_syntax *chain)
@@ -83,7 +83,7 @@ static void print_piece(mppi_unroller *state, const mppi_syntax *syntax)
         piece.name = "out";
         node.operands[0] = mppi_evaluate(state, syntax->first);
     }
-    mppi_allocated(state->source, piece.format != NULL && GNI_PUSH(program->pieces, piece));
+    gni_c_allocated(state->source, piece.format != NULL && GNI_PUSH(program->pieces, piece));
     mppi_add_node(state, node);
 }
 
@@ -91,8 +91,8 @@ static bool goes_round(mppi_unroller *state, const mppi_syntax *loop)
 {
     mppi_value condition = loop->first != NULL ? mppi_evaluate(state, loop->first) : mppi_constant(1);
     if (condition.kind != MPPI_CONSTANT)
-        mppi_refuse(state->source, loop->line,
-                    "this loop's condition depends on the input, but its bounds must be constant");
+        gni_c_refuse(state->source, loop->line,
+                     "this loop's condition depends on the input, but its bounds must be constant");
     state->line = loop->line;
     return mppi_spend(state, 1) && condition.number != 0;
 }
@@ -152,16 +152,16 @@ mppi_value mppi_evaluate(mppi_unroller *state, const mppi_syntax *node)
     }
 }
 
-static void unroll(mppi_source *source, mppi_listing *listing)
+static void unroll(gni_c_source *source, const mppi_task *task, mppi_listing *listing)
 {
-    size_t variables = source->variables.count;
-    mppi_unroller state = {.source = source, .listing = listing};
+    size_t variables = task->variables.count;
+    mppi_unroller state = {.source = source, .task = task, .listing = listing};
     state.storage_of = gni_arena_alloc(&source->memory, variables + 1, sizeof *state.storage_of);
     mppi_slot nowhere = {mppi_constant(0), "", MPPI_NONE, MPPI_NONE};
-    if (mppi_allocated(source, state.storage_of != NULL && GNI_PUSH(state.slots, nowhere))) {
+    if (gni_c_allocated(source, state.storage_of != NULL && GNI_PUSH(state.slots, nowhere))) {
         for (size_t i = 0; i < variables; i++)
             state.storage_of[i] = MPPI_NONE;
-        mppi_evaluate(&state, source->body);
+        mppi_evaluate(&state, task->body);
     }
     free(state.slots.items);
     free(state.storages.items);
@@ -172,12 +172,13 @@ static void unroll(mppi_source *source, mppi_listing *listing)
 
 gn_status mppi_read_task(char *text, mppi_listing *listing, gn_error *error)
 {
-    mppi_source source = {.name = listing->program->source};
+    gni_c_source source = {listing->program->source, .language = &mppi_language};
+    mppi_task task = {0};
     mppi_tokenise(&source, text);
-    if (!mppi_failed(&source))
-        mppi_parse(&source);
-    if (!mppi_failed(&source))
-        unroll(&source, listing);
-    mppi_source_release(&source);
-    return mppi_failed(&source) ? gni_fail(error, source.error.status, "%s", source.error.message) : GN_OK;
+    if (gni_c_start_parsing(&source))
+        mppi_parse(&source, &task);
+    if (!gni_c_failed(&source))
+        unroll(&source, &task, listing);
+    free(task.variables.items);
+    return gni_c_finish(&source, error);
 }

@@ -36,7 +36,8 @@ typedef struct mppi_arm {
 } mppi_arm;
 
 typedef struct mppi_unroller {
-    mppi_source *source;
+    gni_c_source *source;
+    const mppi_task *task;
     mppi_listing *listing;
     GNI_ARRAY(mppi_slot) slots;
     GNI_ARRAY(mppi_storage) storages;

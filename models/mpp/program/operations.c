@@ -55,66 +55,6 @@ mpp_op mppi_find_op(const char *name)
     return MPP_OPS;
 }
 
-const char *mppi_objection(mpp_op op, int32_t right)
-{
-    if ((op == MPP_DIV || op == MPP_MOD) && right == 0)
-        return "division by zero";
-    if ((op == MPP_SHL || op == MPP_SHR) && (right < 0 || right > 31))
-        return "a shift by a count outside 0 to 31";
-    return NULL;
-}
-
-static int32_t compare(mpp_op op, int32_t left, int32_t right)
-{
-    switch (op) {
-    case MPP_LT:
-        return left < right;
-    case MPP_LE:
-        return left <= right;
-    case MPP_GT:
-        return left > right;
-    case MPP_GE:
-        return left >= right;
-    case MPP_EQ:
-        return left == right;
-    case MPP_NE:
-        return left != right;
-    case MPP_BOTH:
-        return left && right;
-    default:
-        return left || right;
-    }
-}
-
-int32_t mppi_calculate(mpp_op op, int32_t left, int32_t right)
-{
-    int64_t wide = left; /* No result overflows 64 bits, and narrowing it again wraps. */
-    switch (op) {
-    case MPP_ADD:
-        return (int32_t)(wide + right);
-    case MPP_SUB:
-        return (int32_t)(wide - right);
-    case MPP_MUL:
-        return (int32_t)(wide * right);
-    case MPP_DIV:
-        return (int32_t)(wide / right);
-    case MPP_MOD:
-        return (int32_t)(wide % right);
-    case MPP_SHL:
-        return (int32_t)((uint32_t)left << right);
-    case MPP_SHR:
-        return left >> right;
-    case MPP_AND:
-        return left & right;
-    case MPP_OR:
-        return left | right;
-    case MPP_XOR:
-        return left ^ right;
-    default:
-        return compare(op, left, right);
-    }
-}
-
 bool mppi_parse_int(const char *text, int32_t *number)
 {
     double value;

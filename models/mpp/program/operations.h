@@ -2,6 +2,8 @@
 #ifndef MODELS_MPP_PROGRAM_OPERATIONS_H
 #define MODELS_MPP_PROGRAM_OPERATIONS_H
 
+#include "models/c/operators.h"
+
 #include <gnet/mpp/machine.h>
 
 #include <stdbool.h>
@@ -65,10 +67,17 @@ static inline int mppi_stored_cycles(const mpp_machine *machine, mpp_op op)
     return machine->cycles[op] + (mppi_has_result(op) ? machine->cycles[MPP_STORE] : 0);
 }
 
-/** Why a binary operation has no result with this right operand, or NULL if it has one. */
-const char *mppi_objection(mpp_op op, int32_t right);
-/** For operands to which there is no objection. */
-int32_t mppi_calculate(mpp_op op, int32_t left, int32_t right);
+_Static_assert((int)MPP_EITHER == (int)GNI_C_EITHER, "the binary operations are C's operators, in the same order");
+
+static inline const char *mppi_objection(mpp_op op, int32_t right)
+{
+    return mppi_is_binary(op) ? gni_c_objection((gni_c_operator)op, right) : NULL;
+}
+
+static inline int32_t mppi_calculate(mpp_op op, int32_t left, int32_t right)
+{
+    return gni_c_calculate((gni_c_operator)op, left, right);
+}
 
 /** Whether all of `text` is a decimal number that an int holds. */
 bool mppi_parse_int(const char *text, int32_t *number);

@@ -1,5 +1,6 @@
 /* Giving each job its start, by list scheduling: whenever a lane is free, it takes the most urgent job that is ready.
  * Receives go first, in the order of their sends, since messages match first in, first out. */
+#include "base/heap.h"
 #include "models/mpp/synth/plan.h"
 
 #include <stdlib.h>
@@ -27,41 +28,29 @@ typedef struct timer {
     heap events; /* A job ends, or a receive's message arrives. */
     heap ready[MPP_MAX_PROCESSORS];
     int lanes_in_use[MPP_MAX_PROCESSORS];
-    GNI_ARRAY(uint16_t) stirred; /* The processors that may be able to start something. */
-    uint32_t placed;             /* In the plan's order. */
+    GNI_ARRAY(uint16_t) to_visit; /* The processors that may be able to start something. */
+    uint32_t placed;              /* In the plan's order. */
     bool failed;
 } timer;
 
-static bool precedes(entry a, entry b)
+static bool precedes(const entry *a, const entry *b)
 {
-    return a.key != b.key ? a.key < b.key : a.job < b.job;
+    return a->key != b->key ? a->key < b->key : a->job < b->job;
 }
+
+GNI_DEFINE_HEAP(entries, entry, precedes)
 
 static void push(timer *time, heap *entries, entry added)
 {
-    if (!GNI_PUSH(*entries, added)) {
+    if (GNI_RESERVE(*entries, entries->count + 1))
+        entries_push(entries->items, entries->count++, added);
+    else
         time->failed = true;
-        return;
-    }
-    size_t at = entries->count - 1;
-    for (; at > 0 && precedes(added, entries->items[(at - 1) / 2]); at = (at - 1) / 2)
-        entries->items[at] = entries->items[(at - 1) / 2];
-    entries->items[at] = added;
 }
 
 static uint32_t pop(heap *entries)
 {
-    entry *items = entries->items, last = items[--entries->count];
-    uint32_t first = items[0].job;
-    size_t at = 0;
-    for (size_t child; (child = 2 * at + 1) < entries->count; at = child) {
-        child += child + 1 < entries->count && precedes(items[child + 1], items[child]);
-        if (!precedes(items[child], last))
-            break;
-        items[at] = items[child];
-    }
-    items[at] = last;
-    return first;
+    return entries_pop(entries->items, entries->count--).job;
 }
 
 static int64_t cycles_of(const timer *time, const mppi_job *job)
@@ -117,14 +106,14 @@ static void make_ready(timer *time, uint32_t index)
 {
     uint16_t processor = time->jobs[index].processor;
     push(time, &time->ready[processor], (entry){time->states[index].key, index});
-    time->failed |= !GNI_PUSH(time->stirred, processor);
+    time->failed |= !GNI_PUSH(time->to_visit, processor);
 }
 
 static void finish(timer *time, uint32_t index, int64_t now)
 {
     const mppi_job *job = &time->jobs[index];
     time->lanes_in_use[job->processor] -= takes_lane(job);
-    time->failed |= !GNI_PUSH(time->stirred, job->processor);
+    time->failed |= !GNI_PUSH(time->to_visit, job->processor);
     for (uint32_t link = time->states[index].first_link; link != MPPI_NONE;
          link = time->states[link / 3].next_links[link % 3]) {
         uint32_t user = link / 3;
@@ -137,8 +126,8 @@ static void finish(timer *time, uint32_t index, int64_t now)
 
 static void fill_lanes(timer *time, int64_t now)
 {
-    while (time->stirred.count > 0) {
-        uint16_t processor = time->stirred.items[--time->stirred.count];
+    while (time->to_visit.count > 0) {
+        uint16_t processor = time->to_visit.items[--time->to_visit.count];
         heap *ready = &time->ready[processor];
         for (; ready->count > 0 && time->lanes_in_use[processor] < time->machine->lanes;
              time->lanes_in_use[processor]++)
@@ -198,7 +187,7 @@ bool mppi_time_jobs(mppi_plan *plan)
     for (int processor = 0; processor < plan->count; processor++)
         free(time.ready[processor].items);
     free(time.events.items);
-    free(time.stirred.items);
+    free(time.to_visit.items);
     free(time.states);
     free(members);
     return !time.failed;

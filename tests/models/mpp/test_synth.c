@@ -75,7 +75,7 @@ static void what_is_not_supported_is_refused_with_its_line(void)
         {TASK("if (0) goto end;"), "task.c:3: 'goto' is not supported"},
         {TASK("#if 1"), "task.c:3: '#if' is not supported"},
         {TASK("z = 1"), "task.c:3: expected ';'"},
-        {TASK("/* z = 1;"), "task.c:3: this comment never ends"},
+        {TASK("/* z = 1;"), "task.c:3: this comment is never closed"},
         {TASK("int total; z = totl;"), "task.c:3: 'totl' is not declared; did you mean 'total'?"},
         {TASK("int x;"), "task.c:3: 'x' is declared twice"},
         {TASK("printf(\"%s\", x);"), "task.c:3: printf can write only an int"},
