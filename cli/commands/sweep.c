@@ -1,12 +1,11 @@
 /* gnrun sweep MODEL, and gnrun sweep mpi ... */
 #include "cli/commands/sweep.h"
 
-#include "base/error.h"
 #include "base/list.h"
 #include "base/output.h"
 #include "cli/commands/commands.h"
-#include "cli/commands/recorded.h"
 #include "cli/support/files.h"
+#include "cli/support/json.h"
 #include "cli/support/problems.h"
 #include "cli/support/session.h"
 #include "cli/support/terminal.h"
@@ -33,8 +32,6 @@ typedef struct request {
     time_t started;
     const char *file;
     double until, warm_up;
-    const gn_model_study *model; /* One of these two is what runs. */
-    const gnmpi_study *mpi;
 } request;
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): cli_target gives it its type. */
@@ -130,18 +127,6 @@ static bool keep_going(const gn_sweep_tally *tally, void *user)
     return !cli_interrupted() && !cli_has_clash();
 }
 
-static void protect_machines(const request *asked, const gn_sweep *sweep)
-{
-    const cli_settings *fixed = &asked->session.params;
-    for (size_t i = 0; i < fixed->count; i++)
-        if (strcmp(fixed->items[i].name, "machine") == 0)
-            cli_protect_input(asked->command, fixed->items[i].value, NULL);
-    const gn_axis *axis;
-    for (size_t i = 0; (axis = gn_sweep_axis(sweep, i)) != NULL; i++)
-        for (size_t k = 0; strcmp(axis->name, "machine") == 0 && k < axis->count; k++)
-            cli_protect_input(asked->command, axis->values[k], NULL);
-}
-
 static gn_sweep *create(request *asked)
 {
     gn_sweep_options *options = &asked->options;
@@ -150,6 +135,7 @@ static gn_sweep *create(request *asked)
     options->seed = asked->session.seed;
     options->settings = asked->session.params.items;
     options->setting_count = asked->session.params.count;
+    options->trace = asked->session.trace;
     options->keep_going = keep_going;
     options->user = asked;
     gn_sweep *sweep;
@@ -161,8 +147,6 @@ static gn_sweep *create(request *asked)
         gn_sweep_destroy(sweep);
         cli_usage_error(asked->command, "%s", error.message);
     }
-    if (asked->command == &cli_sweep_mpi_command)
-        protect_machines(asked, sweep);
     if (options->link.rank == 0 &&
         !cli_session_begin_report(&asked->session, asked->file != NULL ? asked->file : "MPI sweep")) {
         gn_sweep_destroy(sweep);
@@ -183,41 +167,11 @@ static bool write_report(request *asked)
     return cli_report_end(&asked->session.report, NULL);
 }
 
-static gn_status run_study(const request *asked, gn_sweep *sweep, gn_error *error)
+static void print_json(const cli_sweep_view *view)
 {
-    return asked->mpi != NULL ? gnmpi_sweep_run(sweep, asked->mpi, error)
-                              : gn_sweep_run_model(sweep, asked->model, error);
-}
-
-static bool is_wanted(const gn_sweep_tally *tally, void *user)
-{
-    (void)tally, (void)user;
-    return !cli_interrupted();
-}
-
-/* The run is made again here, since its row may have come from the file or from another machine. */
-static gn_status trace_first_run(const request *asked, const gn_sweep *sweep, gn_error *error)
-{
-    gn_sweep_options options = asked->options;
-    options.runs = options.threads = 1;
-    options.output = NULL;
-    options.trace = asked->session.trace;
-    options.keep_going = is_wanted;
-    options.link = (gn_sweep_link){0};
-    gn_sweep *first;
-    gn_status status = gn_sweep_create(&options, &first, error);
-    for (size_t i = 0; i < gn_sweep_axis_count(sweep) && status == GN_OK; i++) {
-        gn_axis axis = *gn_sweep_axis(sweep, i);
-        axis.count = 1;
-        status = gn_sweep_add_axis(first, &axis, error);
-    }
-    status = status ? status : run_study(asked, first, error);
-    const char *failure = status == GN_OK ? gn_sweep_get_row(first, 0).failure : NULL;
-    const char *known = gn_sweep_get_row(sweep, 0).failure;
-    if (failure != NULL && (known == NULL || strcmp(failure, known) != 0))
-        status = gni_fail(error, GN_ERR_FILE, "%s", failure);
-    gn_sweep_destroy(first);
-    return status;
+    gn_sink *json = cli_json_open();
+    gn_sweep_describe(view->sweep, view->confidence, json);
+    cli_json_close(json);
 }
 
 static bool is_standard_output(const char *path)
@@ -226,19 +180,14 @@ static bool is_standard_output(const char *path)
 }
 
 /* Destroys the sweep. */
-static int complete(request *asked, gn_sweep *sweep)
+static int complete(request *asked, gn_sweep *sweep, const gn_error *failure)
 {
-    gn_error error;
-    gn_status ran = run_study(asked, sweep, &error);
-    if (ran == GN_OK && asked->session.trace != NULL && asked->options.link.rank == 0 && !cli_interrupted() &&
-        !cli_has_clash())
-        ran = trace_first_run(asked, sweep, &error);
-    const gn_error *failure = ran != GN_OK ? &error : NULL;
     cli_sweep_view *view = &asked->view;
     view->sweep = sweep;
     view->runs = asked->runs;
     view->output = asked->options.output;
     cli_progress_clear();
+    print_warnings(asked);
     if (cli_has_clash()) {
         cli_report_release(&asked->session.report);
         gn_sweep_destroy(sweep);
@@ -252,7 +201,7 @@ static int complete(request *asked, gn_sweep *sweep)
     } else if (asked->options.link.rank == 0) {
         if ((is_standard_output(view->output) || is_standard_output(asked->session.trace)) && !cli_json_wanted())
             dup2(STDERR_FILENO, STDOUT_FILENO); /* So that the rows can be piped. */
-        (cli_json_wanted() ? cli_sweep_print_json : cli_sweep_print)(view);
+        (cli_json_wanted() ? print_json : cli_sweep_print)(view);
         cli_sweep_report_failures(view);
     }
     gn_sweep_destroy(sweep);
@@ -286,8 +235,9 @@ static int sweep_model(request *asked, char **arguments)
                             .chars = asked->chars.items,
                             .char_count = asked->chars.count,
                             .reporter = cli_problems_reporter(&asked->warnings)};
-    asked->model = &study;
-    return complete(asked, create(asked));
+    gn_sweep *sweep = create(asked);
+    gn_error error;
+    return complete(asked, sweep, gn_sweep_run_model(sweep, &study, &error) != GN_OK ? &error : NULL);
 }
 
 static bool is_given(const request *asked, const char *name)
@@ -302,37 +252,6 @@ static bool is_given(const request *asked, const char *name)
             found |= at[strspn(at, " ")] == '=';
         }
     return found;
-}
-
-static void vary_all_algorithms(request *asked, const char *pattern, gni_text *axis)
-{
-    const char *name;
-    for (size_t i = 0; pattern != NULL && (name = gnmpi_algorithm_name(pattern, i)) != NULL; i++)
-        gni_text_printf(axis, "%s%s", i == 0 ? "algorithm=" : ",", name);
-    if (axis->count == 0)
-        cli_usage_error(asked->command, "'--algorithm all' needs a --pattern that 'gnrun mpi --list' shows");
-    cli_require_memory(!axis->failed && GNI_PUSH(asked->axes, axis->items));
-}
-
-static bool exists(const char *path)
-{
-    return path != NULL && access(path, F_OK) == 0;
-}
-
-static bool replaces_a_file(const request *asked)
-{
-    return (asked->options.overwrite && exists(asked->options.output)) || exists(asked->session.report.path) ||
-           exists(asked->session.trace);
-}
-
-/* The files that a list of traces names are known only once it has been read. */
-static void protect_traces(const request *asked)
-{
-    gnmpi_schedule *schedule;
-    if (asked->file == NULL || !replaces_a_file(asked) || gnmpi_read_schedule(asked->file, &schedule, NULL) != GN_OK)
-        return;
-    cli_protect_schedule(schedule);
-    gnmpi_schedule_destroy(schedule);
 }
 
 static int sweep_mpi(request *asked, char **arguments)
@@ -369,25 +288,21 @@ static int sweep_mpi(request *asked, char **arguments)
         cli_usage_error(asked->command, "a pattern needs --ranks N or --vary ranks=...");
     if (asked->file != NULL && pattern->overlapped)
         cli_usage_error(asked->command, "--overlapped needs --pattern, not a file");
-    cli_path recorded = cli_recorded_machine(asked->file, "");
-    if (recorded.text[0] != '\0' && !is_given(asked, "machine"))
-        cli_require_memory(GNI_PUSH(asked->session.params, ((gn_setting){"machine", recorded.text})));
-    protect_traces(asked);
-    gni_text algorithms = {0};
-    if (pattern->algorithm != NULL && strcasecmp(pattern->algorithm, "all") == 0)
-        vary_all_algorithms(asked, pattern->name, &algorithms);
+    if (pattern->algorithm != NULL && strcasecmp(pattern->algorithm, "all") == 0 &&
+        (pattern->name == NULL || gnmpi_algorithm_name(pattern->name, 0) == NULL))
+        cli_usage_error(asked->command, "'--algorithm all' needs a --pattern that 'gnrun mpi --list' shows");
     static const char *const headline[] = {"time", "mu", "nu", "pi", NULL};
     asked->view.headline = headline;
 
     gn_sim_options options = cli_session_options(&asked->session);
     study.file = asked->file;
     study.options = &options;
+    study.reporter = cli_problems_reporter(&asked->warnings);
     gn_sweep *sweep = create(asked);
-    free(algorithms.items);
     if (pattern->name != NULL)
         gn_report_add_fact(asked->session.report.page, "pattern", pattern->name);
-    asked->mpi = &study;
-    return complete(asked, sweep);
+    gn_error error;
+    return complete(asked, sweep, gnmpi_sweep_run(sweep, &study, &error) != GN_OK ? &error : NULL);
 }
 
 int cli_sweep(const cli_command *command, char **arguments, gn_sweep_options options)
@@ -397,7 +312,7 @@ int cli_sweep(const cli_command *command, char **arguments, gn_sweep_options opt
                      .options = options,
                      .runs = options.runs,
                      .threads = options.threads,
-                     .view.confidence = 0.95,
+                     .view.confidence = GN_SWEEP_CONFIDENCE,
                      .until = NAN};
     asked.session.many_runs = true;
     int status = (command == &cli_sweep_mpi_command ? sweep_mpi : sweep_model)(&asked, arguments);

@@ -19,7 +19,6 @@ typedef struct cli_sweep_view {
 } cli_sweep_view;
 
 void cli_sweep_print(const cli_sweep_view *view);
-void cli_sweep_print_json(const cli_sweep_view *view);
 /** Names the first few on standard error. */
 void cli_sweep_report_failures(const cli_sweep_view *view);
 

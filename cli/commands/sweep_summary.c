@@ -1,5 +1,4 @@
 /* What a sweep prints: the means at each point, with their confidence intervals. */
-#include "base/quote.h"
 #include "base/suggest.h"
 #include "cli/commands/sweep.h"
 #include "cli/support/problems.h"
@@ -13,23 +12,21 @@ enum { MOST_FAILURES_NAMED = 5 };
 
 typedef GNI_ARRAY(size_t) metric_list;
 
-static gn_sweep_tally tally_at(const cli_sweep_view *view, size_t point)
-{
-    gn_sweep_tally tally = {.total = view->runs};
-    for (size_t run = 0; run < view->runs; run++) {
-        gn_sweep_row row = gn_sweep_get_row(view->sweep, point * view->runs + run);
-        tally.finished += row.finished;
-        tally.failed += row.failure != NULL;
-    }
-    return tally;
-}
-
 static void warn_of_missing_metric(const gn_sweep *sweep, const char *name)
 {
     gni_suggestion suggestion = {.wanted = name};
     for (size_t i = 0; i < gn_sweep_metric_count(sweep); i++)
         gni_suggest(&suggestion, gn_sweep_metric_name(sweep, i));
     fprintf(stderr, "gnrun: warning: no run recorded '%s'%s\n", name, suggestion.hint);
+}
+
+static bool shows_stuck_tokens(const gn_sweep *sweep, size_t metric)
+{
+    bool is_stuck = strcmp(gn_sweep_metric_name(sweep, metric), "stuck") == 0;
+    for (size_t row = 0; is_stuck && row < gn_sweep_count(sweep).total; row++)
+        if (gn_sweep_value(sweep, row, metric) > 0)
+            return true;
+    return false;
 }
 
 static metric_list choose_metrics(const cli_sweep_view *view)
@@ -51,7 +48,8 @@ static metric_list choose_metrics(const cli_sweep_view *view)
         cli_require_memory(metric == SIZE_MAX || GNI_PUSH(chosen, metric));
     }
     for (size_t metric = 0; metric < gn_sweep_metric_count(sweep); metric++)
-        if (has_room || strncmp(gn_sweep_metric_name(sweep, metric), "chars.", strlen("chars.")) == 0)
+        if (has_room || shows_stuck_tokens(sweep, metric) ||
+            strncmp(gn_sweep_metric_name(sweep, metric), "chars.", strlen("chars.")) == 0)
             cli_require_memory(GNI_PUSH(chosen, metric));
     return chosen;
 }
@@ -102,7 +100,7 @@ static void print_grid(const cli_sweep_view *view, metric_list metrics)
     table.columns = alignments.items;
 
     for (size_t point = 0; point < gn_sweep_point_count(sweep); point++) {
-        gn_sweep_tally tally = tally_at(view, point);
+        gn_sweep_tally tally = gn_sweep_count_at(sweep, point);
         if (tally.finished == 0)
             continue;
         for (size_t axis = 0; axis < gn_sweep_axis_count(sweep); axis++)
@@ -143,60 +141,6 @@ void cli_sweep_print(const cli_sweep_view *view)
             puts("\nOne run at each point; --runs N gives confidence intervals.");
     }
     print_tally(view, tally);
-}
-
-static void add_key(gni_text *json, size_t index, const char *name)
-{
-    gni_text_add(json, index > 0 ? ", " : "");
-    gni_text_add_json(json, name);
-    gni_text_add(json, ": ");
-}
-
-static void add_point(gni_text *json, const cli_sweep_view *view, size_t point)
-{
-    const gn_sweep *sweep = view->sweep;
-    gni_text_add(json, "{\"params\": {");
-    for (size_t axis = 0; axis < gn_sweep_axis_count(sweep); axis++) {
-        const char *value = gn_sweep_point_value(sweep, point, axis);
-        double number;
-        add_key(json, axis, gn_sweep_axis(sweep, axis)->name);
-        if (gni_parse_number(value, &number) && isfinite(number))
-            gni_text_add_json_number(json, number);
-        else
-            gni_text_add_json(json, value);
-    }
-    gn_sweep_tally tally = tally_at(view, point);
-    gni_text_printf(json, "}, \"finished\": %zu, \"failed\": %zu, \"metrics\": {", tally.finished, tally.failed);
-    for (size_t metric = 0; metric < gn_sweep_metric_count(sweep); metric++) {
-        gn_estimate estimate = gn_sweep_estimate(sweep, point, metric, view->confidence);
-        add_key(json, metric, gn_sweep_metric_name(sweep, metric));
-        cli_text_add_number(json, "{\"count\": ", (double)estimate.count);
-        cli_text_add_number(json, ", \"mean\": ", estimate.mean);
-        cli_text_add_number(json, ", \"deviation\": ", estimate.deviation);
-        cli_text_add_number(json, ", \"low\": ", estimate.mean - estimate.half_width);
-        cli_text_add_number(json, ", \"high\": ", estimate.mean + estimate.half_width);
-        gni_text_add(json, "}");
-    }
-    gni_text_add(json, "}}");
-}
-
-/* Point by point, since a grid may have millions. */
-void cli_sweep_print_json(const cli_sweep_view *view)
-{
-    gn_sweep_tally tally = gn_sweep_count(view->sweep);
-    printf("{\n  \"runs\": %zu,\n  \"finished\": %zu,\n  \"failed\": %zu,\n  \"resumed\": %zu,\n"
-           "  \"interrupted\": %s,\n  \"confidence\": %s,\n  \"points\": [",
-           tally.total, tally.finished, tally.failed, tally.resumed, tally.finished < tally.total ? "true" : "false",
-           gni_format_number(view->confidence).text);
-    gni_text json = {0};
-    for (size_t point = 0; point < gn_sweep_point_count(view->sweep); point++) {
-        json.count = 0;
-        add_point(&json, view, point);
-        cli_require_memory(!json.failed);
-        printf("%s\n    %s", point > 0 ? "," : "", json.items);
-    }
-    puts("\n  ]\n}");
-    free(json.items);
 }
 
 void cli_sweep_report_failures(const cli_sweep_view *view)

@@ -45,7 +45,7 @@ bool cli_report_end(cli_report *report, const gn_error *failure)
         return true;
     if (failure != NULL)
         gn_report_add_alert(report->page, failure->message);
-    if (cli_interrupted())
+    if (failure != NULL || cli_interrupted())
         cli_keep_earlier(&report->output);
     char *html;
     gn_error error;

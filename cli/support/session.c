@@ -183,7 +183,8 @@ bool cli_session_run(cli_session *session, gn_sim *sim)
         return false;
     }
     cli_progress_clear();
-    if (trace != NULL && (!ran || cli_interrupted()))
+    bool is_sound = ran && (session->finish == NULL || session->finish(session->user));
+    if (trace != NULL && (!is_sound || cli_interrupted()))
         cli_keep_earlier(&trace->output);
     bool traced = gn_trace_close(trace, &trace_error) == GN_OK;
     if (!ran || !traced) {

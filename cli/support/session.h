@@ -23,6 +23,10 @@ typedef struct cli_session {
     bool quiet;
     uint64_t most_tokens, most_memory, most_script_steps, most_instant_events;
     bool *answer_used;
+    /* For a model that can fail although its net ran to the end. If set, it is called then; false keeps an earlier
+     * trace. */
+    bool (*finish)(void *user);
+    void *user;
 } cli_session;
 
 cli_session cli_session_defaults(void);

@@ -11,9 +11,10 @@
 
 /** All zero stands for no file. */
 typedef struct gni_sweep_file {
-    const char *path;
-    gni_output stream; /* Open if the path is a pipe or a device, which is written once, at the end. */
-    bool is_current;   /* It has `saved` rows of this sweep. */
+    gni_output output;  /* Claimed for the whole sweep, so that no other can lose its rows. */
+    bool is_current;    /* It has `saved` rows of this sweep. */
+    bool has_other_use; /* It holds something else, which is to be overwritten. */
+    bool waits_for_end; /* It is a pipe or a device, or might yet turn out to be an input. */
     size_t saved;
     double next_save;
 } gni_sweep_file;
@@ -27,8 +28,8 @@ typedef struct gni_mark {
     char text[32];
 } gni_mark;
 
-/** How a finished row's last cell starts: with the fingerprint, and a check of which metrics the row has. */
-gni_mark gni_sweep_mark(const gn_sweep *sweep, size_t row);
+/** How a row's last cell starts: with the fingerprint, and a check of which metrics the row has. */
+gni_mark gni_sweep_mark(const gn_sweep *sweep, const double *values, size_t width);
 
 /** Makes sure that the sweep's output can be written, and takes over its rows if `can_resume`. */
 gn_status gni_sweep_file_open(gni_sweep_file *file, gn_sweep *sweep, bool can_resume, gn_error *error);
@@ -38,8 +39,9 @@ gn_status gni_sweep_file_close(gni_sweep_file *file, gn_sweep *sweep, gn_error *
 
 /** Fails if the name or a value of an axis would not be read back from the file as it was written. */
 gn_status gni_sweep_check_resumable(const gn_sweep *sweep, gn_error *error);
-/** Adds the rows in a file's text, but for those that failed. Fails if the text has anything else to lose. */
-gn_status gni_sweep_resume(gn_sweep *sweep, const gni_text *text, gn_error *error);
+/** Adds the rows in a file's text, but for those that failed. Fails if the text has anything else to lose.
+ *  Clears `*is_current` if a row has been brought up to date. */
+gn_status gni_sweep_resume(gn_sweep *sweep, const gni_text *text, bool *is_current, gn_error *error);
 
 /** On a clock that never goes back. */
 double gni_seconds(void);

@@ -1,5 +1,5 @@
 /* The messages between ranks. Rank 0 answers each request with a batch, and says nothing unasked. */
-#include "gn/experiment/crew.h"
+#include "gn/experiment/runner.h"
 
 #include "base/error.h"
 
@@ -10,18 +10,18 @@
 enum { SHORTEST_WAIT_NS = 20000, LONGEST_WAIT_NS = 1000000 };
 
 /** Outcomes follow it. */
-typedef struct request {
+typedef struct message_head {
     uint64_t agreement;
-    gni_wish wish;
-} request;
+    gni_request request;
+} message_head;
 
-typedef struct farewell {
-    uint64_t mark; /* FAREWELL, where a request has its agreement. */
+typedef struct last_message {
+    uint64_t mark; /* LAST_MESSAGE, where a request has its agreement. */
     uint64_t interrupted;
     gn_error failure;
-} farewell;
+} last_message;
 
-static const uint64_t FAREWELL = UINT64_MAX;
+static const uint64_t LAST_MESSAGE = UINT64_MAX;
 
 static gni_batch await_batch(const gn_sweep_link *link)
 {
@@ -37,69 +37,69 @@ static gni_batch await_batch(const gn_sweep_link *link)
     return batch;
 }
 
-gni_batch gni_link_trade(gni_crew *crew, gni_wish wish, const gni_text *outcomes)
+gni_batch gni_link_exchange(gni_runner *runner, gni_request request, const gni_text *outcomes)
 {
-    const gn_sweep_link *link = &crew->sweep->options.link;
+    const gn_sweep_link *link = &runner->sweep->options.link;
     gni_batch batch = {0};
-    if (wish.count == 0 && outcomes->count == 0)
+    if (request.count == 0 && outcomes->count == 0)
         return batch;
     gni_text message = {0};
-    gni_text_append(&message, (const char *)&(request){crew->agreement, wish}, sizeof(request));
+    gni_text_append(&message, (const char *)&(message_head){runner->agreement, request}, sizeof(message_head));
     gni_text_append(&message, gni_text_string(outcomes), outcomes->count);
     if (message.failed) {
-        gni_crew_out_of_memory(crew);
+        gni_runner_out_of_memory(runner);
     } else {
-        pthread_mutex_lock(&crew->talking);
+        pthread_mutex_lock(&runner->link_lock);
         link->send(0, message.items, message.count, link->user);
         batch = await_batch(link);
-        pthread_mutex_unlock(&crew->talking);
+        pthread_mutex_unlock(&runner->link_lock);
     }
     free(message.items);
     return batch;
 }
 
-void gni_link_sign_off(gni_crew *crew)
+void gni_link_sign_off(gni_runner *runner)
 {
-    const gn_sweep_link *link = &crew->sweep->options.link;
-    link->send(0, &(farewell){FAREWELL, crew->stopping, crew->failure}, sizeof(farewell), link->user);
+    const gn_sweep_link *link = &runner->sweep->options.link;
+    link->send(0, &(last_message){LAST_MESSAGE, runner->stopping, runner->failure}, sizeof(last_message), link->user);
 }
 
-static void hear_farewell(gni_crew *crew, int from, const char *bytes)
+static void hear_last_message(gni_runner *runner, int from, const char *bytes)
 {
-    farewell last;
+    last_message last;
     gn_error error;
     memcpy(&last, bytes, sizeof last);
-    crew->ranks_at_work--;
+    runner->ranks_at_work--;
     if (gni_fail(&error, last.failure.status, "%s (on rank %d)", last.failure.message, from) != GN_OK)
-        gni_crew_fail(crew, &error);
+        gni_runner_fail(runner, &error);
     if (last.interrupted)
-        crew->stopping = true;
+        runner->stopping = true;
 }
 
-static gni_batch hear_request(gni_crew *crew, int from, const char *bytes, size_t size)
+static gni_batch hear_request(gni_runner *runner, int from, const char *bytes, size_t size)
 {
-    request asked;
+    message_head asked;
     gn_error error;
     memcpy(&asked, bytes, sizeof asked);
-    if (asked.agreement == crew->agreement)
-        return gni_crew_trade(crew, asked.wish, bytes + sizeof asked, size - sizeof asked);
+    if (asked.agreement == runner->agreement)
+        return gni_runner_exchange(runner, asked.request, bytes + sizeof asked, size - sizeof asked);
     gni_fail(&error, GN_ERR_MODEL, "rank %d has another model, other options or another version than rank 0", from);
-    gni_crew_fail(crew, &error);
+    gni_runner_fail(runner, &error);
     return (gni_batch){0};
 }
 
-bool gni_link_serve(gni_crew *crew)
+bool gni_link_serve(gni_runner *runner)
 {
-    const gn_sweep_link *link = &crew->sweep->options.link;
+    const gn_sweep_link *link = &runner->sweep->options.link;
     int from;
     size_t size;
     const char *bytes = link->receive(&from, &size, link->user);
     if (bytes == NULL)
         return false;
-    if (memcmp(bytes, &FAREWELL, sizeof FAREWELL) == 0) {
-        hear_farewell(crew, from, bytes);
+    if (memcmp(bytes, &LAST_MESSAGE, sizeof LAST_MESSAGE) == 0) {
+        hear_last_message(runner, from, bytes);
     } else {
-        gni_batch batch = hear_request(crew, from, bytes, size);
+        gni_batch batch = hear_request(runner, from, bytes, size);
         link->send(from, &batch, sizeof batch, link->user);
     }
     return true;

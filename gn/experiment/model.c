@@ -1,10 +1,11 @@
 /* The study of a net: a load for each point, and for each run a warm-up and the statistics. */
 #include "base/answers.h"
+#include "base/describe.h"
 #include "base/error.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "gn/experiment/crew.h"
-#include "gn/experiment/sources.h"
+#include "gn/experiment/runner.h"
+#include "gn/io/result.h"
 
 #include <gnet/gn/sweep.h>
 #include <gnet/gn/token.h>
@@ -41,32 +42,28 @@ typedef struct model_run {
     const model *model;
     bool *answer_used;
     average *chars;
-    gni_text name;
 } model_run;
 
-static bool add_source(const model *self, gni_text *sources, const char *path)
+static bool add_source(const model *self, gni_text *sources, gni_hashed_files *known, const char *path)
 {
     const gn_model_study *study = self->study;
-    const gn_console *console = study->options != NULL ? &study->options->console : &(gn_console){0};
-    if (console->may_use_file != NULL && !console->may_use_file(path, console->user)) {
-        self->sweep->keeps_output = true;
+    if (!gni_sweep_may_read(self->sweep, study->options, path))
         return false;
-    }
     if (study->file == NULL || strcmp(path, study->file) != 0)
-        gni_sources_add(sources, self->sweep->folder, path);
+        gni_sources_add(sources, known, self->sweep->folder, path);
     return true;
 }
 
 static bool add_source_of_point(const char *path, void *user)
 {
     point *at = user;
-    return add_source(at->model, &at->sources, path);
+    return add_source(at->model, &at->sources, NULL, path);
 }
 
 static bool add_source_of_run(const char *path, void *user)
 {
     const model_run *run = user;
-    return add_source(run->model, &run->trial->sources, path);
+    return add_source(run->model, &run->trial->sources, &run->trial->hashed, path);
 }
 
 static gn_status load_file(model *self, const gn_setting *settings, size_t count, point *at, gn_error *error)
@@ -109,6 +106,35 @@ static gn_status load(const gn_setting *settings, size_t count, void *user, void
     return status;
 }
 
+static bool has_default_horizon(const gn_model_study *study, const gn_net *net)
+{
+    const gn_net_spec *spec = gn_net_describe(net);
+    return spec->clock == GN_CLOCK_STEPPED && isnan(spec->horizon) &&
+           (study->options == NULL || isnan(study->options->until));
+}
+
+static bool ends_with(const char *text, const char *end)
+{
+    size_t length = strlen(text);
+    return length >= strlen(end) && strcmp(text + length - strlen(end), end) == 0;
+}
+
+/* A row without `stuck` is kept if that must have been 0, and if its run would have the same outcome today. */
+static bool update_old_row(gn_sweep *sweep, size_t row)
+{
+    if (gni_is_recorded(gni_sweep_draft_value(sweep, "stuck")))
+        return true;
+    bool at_rest = gni_sweep_draft_value(sweep, "quiescent") == 1;
+    for (size_t i = 0; i < sweep->draft.count; i++) {
+        const char *name = sweep->columns.items[i].name;
+        double value = sweep->draft.items[i];
+        if ((at_rest && ends_with(name, ".tokens") && value > 0) ||
+            (strncmp(name, "chars.", strlen("chars.")) == 0 && isnan(value)))
+            return false;
+    }
+    return (at_rest || !sweep->has_default_horizon) && gni_sweep_add_value(sweep, row, "stuck", 0);
+}
+
 /* The limits are left out: they decide only whether a run fails, and failed runs are tried again. */
 static bool identify(const void *prepared, gn_digest *digest, void *user)
 {
@@ -116,6 +142,7 @@ static bool identify(const void *prepared, gn_digest *digest, void *user)
     const model *self = user;
     const gn_model_study *study = self->study;
     double until = study->options != NULL ? study->options->until : NAN;
+    self->sweep->has_default_horizon = has_default_horizon(study, net);
     gn_digest_add(digest, self->xml.items, self->xml.count);
     gn_digest_add_text(digest, study->identity);
     gn_digest_add_text(digest, gni_format_number(until).text);
@@ -144,13 +171,17 @@ static bool keep_going(const gn_sim *sim, void *user)
     return gn_trial_keep_going(((model_run *)user)->trial);
 }
 
+static void add_sample(average *so_far, gn_value value)
+{
+    double number = gn_value_number(value);
+    if (!isnan(number))
+        *so_far = (average){so_far->sum + number, so_far->count + 1};
+}
+
 static void sample_chars(model_run *run, gn_sim *sim, const gn_token *token)
 {
-    for (size_t i = 0; i < run->study->char_count; i++) {
-        double value = gn_value_number(gn_token_get(sim, token, run->study->chars[i]));
-        if (!isnan(value))
-            run->chars[i] = (average){run->chars[i].sum + value, run->chars[i].count + 1};
-    }
+    for (size_t i = 0; i < run->study->char_count; i++)
+        add_sample(&run->chars[i], gn_token_get(sim, token, run->study->chars[i]));
 }
 
 static void sample_leaver(gn_sim *sim, const gn_event *event, void *run)
@@ -159,46 +190,52 @@ static void sample_leaver(gn_sim *sim, const gn_event *event, void *run)
         sample_chars(run, sim, event->token);
 }
 
-static void record_part(model_run *run, const char *whole, const char *part, double value)
+static double mean_over_places(gn_sim *sim, const char *name)
 {
-    run->name.count = 0;
-    gni_text_add(&run->name, whole);
-    gni_text_add(&run->name, ".");
-    gni_text_add(&run->name, part);
-    gn_trial_record(run->trial, gni_text_string(&run->name), value);
+    average found = {0};
+    for (gn_index place = 0; place < gn_net_place_count(gn_sim_net(sim)); place++) {
+        const gn_token *own = gn_sim_place_chars(sim, place, false);
+        if (own != NULL)
+            add_sample(&found, gn_token_get(sim, own, name));
+    }
+    return found.sum / found.count;
 }
 
 static void record_chars(model_run *run, gn_sim *sim)
 {
-    for (gn_index place = 0; run->study->char_count > 0 && place < gn_net_place_count(gn_sim_net(sim)); place++)
+    for (gn_index place = 0; place < gn_net_place_count(gn_sim_net(sim)); place++)
         for (const gn_token *token = gn_sim_first_token(sim, place); token != NULL; token = gn_token_next(token))
             sample_chars(run, sim, token);
-    for (size_t i = 0; i < run->study->char_count; i++)
-        record_part(run, "chars", run->study->chars[i], run->chars[i].sum / run->chars[i].count);
+    gn_sink *sink = gn_trial_sink(run->trial);
+    gni_open_record(sink, "chars");
+    for (size_t i = 0; i < run->study->char_count; i++) {
+        const char *name = run->study->chars[i];
+        average found = run->chars[i];
+        gni_put_number(sink, name, found.count > 0 ? found.sum / found.count : mean_over_places(sim, name));
+    }
+    gni_put_end(sink);
+}
+
+static size_t count_stuck(gn_sim *sim)
+{
+    size_t count = 0;
+    for (gn_index place = 0; gn_sim_stop(sim) == GN_STOP_QUIESCENT && place < gn_net_place_count(gn_sim_net(sim));
+         place++)
+        for (const gn_token *token = gn_sim_first_token(sim, place); token != NULL; token = gn_token_next(token))
+            count += gn_token_obstacle(sim, token, NULL, 0) != GN_NOT_STUCK;
+    return count;
 }
 
 static void record(model_run *run, gn_sim *sim)
 {
     gn_trial *trial = run->trial;
-    gn_sim_stats totals = gn_sim_statistics(sim);
-    gn_trial_record(trial, "time", gn_sim_time(sim));
+    gn_trial_record(trial, "time", gn_sim_time(sim)); /* A column stands where it is first named. */
     gn_trial_record(trial, "quiescent", gn_sim_stop(sim) == GN_STOP_QUIESCENT);
-    gn_trial_record(trial, "moves", (double)totals.moves);
-    gn_trial_record(trial, "tokens_entered", (double)totals.entered);
-    gn_trial_record(trial, "tokens_left", (double)totals.left);
-    gn_trial_record(trial, "mean_time_in_net", totals.mean_time_in_net);
-    if (gn_sim_rank_count(sim) > 0)
-        gn_trial_record_overlap(trial, gn_sim_overlap(sim));
-    record_chars(run, sim);
-    const gn_net *net = gn_sim_net(sim);
-    for (gn_index place = 0; place < gn_net_place_count(net); place++) {
-        const char *id = gn_net_place(net, place)->id;
-        gn_place_stats stats = gn_sim_place_statistics(sim, place);
-        record_part(run, id, "entered", (double)stats.entered);
-        record_part(run, id, "tokens", (double)stats.tokens);
-        record_part(run, id, "mean_tokens", stats.mean_tokens);
-        record_part(run, id, "mean_stay", stats.mean_stay);
-    }
+    gni_sim_describe_totals(sim, gn_trial_sink(trial));
+    if (run->study->char_count > 0)
+        record_chars(run, sim);
+    gni_sim_describe_places(sim, gn_trial_sink(trial));
+    gn_trial_record(trial, "stuck", (double)count_stuck(sim));
 }
 
 static gn_status warm_up(gn_sim *sim, double length, gn_error *error)
@@ -229,11 +266,16 @@ static gn_status simulate(model_run *run, const gn_net *net, gn_error *error)
     if (status == GN_OK && study->char_count > 0)
         gn_sim_observe(sim, &(gn_observer){.on_event = sample_leaver, .user = run});
     status = status ? status : gn_sim_run(sim, error);
+    if (sim != NULL && gn_sim_stop(sim) == GN_STOP_HORIZON && has_default_horizon(study, net))
+        status = gni_fail_at(error, GN_ERR_RUN, (gn_origin){.file = study->file},
+                             "the run was cut off at time %s by the default horizon; give the model a `time`, or the "
+                             "sweep an --until (either may be inf)",
+                             gni_format_number(gn_sim_time(sim)).text);
     status = gn_trial_close_trace(trace, status, error);
     if (status == GN_OK)
         record(run, sim);
     gn_sim_destroy(sim);
-    return status == GN_OK && run->name.failed ? gni_fail_memory(error) : status;
+    return status;
 }
 
 static gn_status run_net(const void *prepared, gn_trial *trial, void *user, gn_error *error)
@@ -247,8 +289,21 @@ static gn_status run_net(const void *prepared, gn_trial *trial, void *user, gn_e
         run.answer_used != NULL && run.chars != NULL ? simulate(&run, at->net, error) : gni_fail_memory(error);
     free(run.answer_used);
     free(run.chars);
-    free(run.name.items);
     return status;
+}
+
+/* One run may lack a characteristic by chance. If all do, its name is wrong. */
+static gn_status check_char(const gn_sweep *sweep, const char *name, gn_error *error)
+{
+    char heading[256];
+    int length = snprintf(heading, sizeof heading, "chars.%s", name);
+    size_t metric = gn_sweep_find_metric(sweep, heading);
+    if (metric == SIZE_MAX || length >= (int)sizeof heading || sweep->tally.finished < sweep->tally.total)
+        return GN_OK;
+    for (size_t row = 0; row < sweep->tally.total; row++)
+        if (!isnan(gn_sweep_value(sweep, row, metric)))
+            return GN_OK;
+    return gni_fail(error, GN_ERR_MODEL, "in no run did a token or a place have a number named '%s' to record", name);
 }
 
 gn_status gn_sweep_run_model(gn_sweep *sweep, const gn_model_study *study, gn_error *error)
@@ -263,6 +318,7 @@ gn_status gn_sweep_run_model(gn_sweep *sweep, const gn_model_study *study, gn_er
     if (folder == NULL)
         return gni_fail_memory(error);
     sweep->folder = folder;
+    sweep->update_old_row = update_old_row;
     model self = {.study = study, .sweep = sweep};
     /* Its failure waits for the sweep to start, which is how other ranks come to hear of it. */
     if (study->file != NULL)
@@ -271,7 +327,7 @@ gn_status gn_sweep_run_model(gn_sweep *sweep, const gn_model_study *study, gn_er
     gn_status status =
         gn_sweep_run(sweep, &(gn_study){load, unload, run_net, is_known ? identify : NULL, &self}, error);
     free(self.xml.items);
-    if (status == GN_OK && sweep->keeps_output)
-        return gni_fail(error, GN_ERR_FILE, "a file that the model needs may not be used as an input");
+    for (size_t i = 0; i < study->char_count && status == GN_OK; i++)
+        status = check_char(sweep, study->chars[i], error);
     return status;
 }

@@ -19,6 +19,7 @@ typedef struct reader {
     int line;
     size_t width;
     const gni_axis *axes[GN_SWEEP_MAX_AXES]; /* By column. */
+    bool *is_current;
     gn_error *error;
 } reader;
 
@@ -144,12 +145,17 @@ static gn_status read_metrics(reader *self, size_t row)
     gn_status status = check_sources(self, sources);
     if (status != GN_OK)
         return status;
-    if (!gni_sweep_finish_row(self->sweep, row, NULL, sources))
-        return gni_fail_memory(self->error);
-    gni_mark expected = gni_sweep_mark(self->sweep, row);
-    return mark + strlen(expected.text) == sources && strncmp(mark, expected.text, strlen(expected.text)) == 0
-               ? GN_OK
-               : refuse(self, "this row's metrics have been renamed, removed or added to");
+    gn_sweep *sweep = self->sweep;
+    gni_mark expected = gni_sweep_mark(sweep, sweep->draft.items, sweep->draft.count);
+    if (mark + strlen(expected.text) != sources || strncmp(mark, expected.text, strlen(expected.text)) != 0)
+        return refuse(self, "this row's metrics have been renamed, removed or added to");
+    size_t mentions = sweep->draft_mentions;
+    if (sweep->update_old_row != NULL && !sweep->update_old_row(sweep, row)) {
+        sweep->draft.count = sweep->draft_mentions = 0;
+        return GN_OK;
+    }
+    *self->is_current &= sweep->draft_mentions == mentions;
+    return gni_sweep_finish_row(sweep, row, NULL, sources) ? GN_OK : gni_fail_memory(self->error);
 }
 
 static bool is_blank(const gni_csv *row)
@@ -201,9 +207,10 @@ static gn_status read_row(reader *self)
     return sweep->rows[row] == NULL ? read_metrics(self, row) : refuse(self, "this run has a row already");
 }
 
-gn_status gni_sweep_resume(gn_sweep *sweep, const gni_text *text, gn_error *error)
+gn_status gni_sweep_resume(gn_sweep *sweep, const gni_text *text, bool *is_current, gn_error *error)
 {
     reader self = {.sweep = sweep, .line = 1, .error = error};
+    self.is_current = is_current;
     self.header = (gni_csv){.at = gni_text_string(text), .line = 1, .separator = ','};
     gn_status status = gni_csv_next(&self.header) ? read_header(&self) : gni_fail_memory(error);
     self.row = (gni_csv){.at = self.header.at, .line = self.header.line, .separator = ','};

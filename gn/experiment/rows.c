@@ -40,6 +40,12 @@ bool gni_sweep_add_value(gn_sweep *sweep, size_t row, const char *metric, double
     return true;
 }
 
+double gni_sweep_draft_value(const gn_sweep *sweep, const char *metric)
+{
+    uint32_t index = gni_map_find(&sweep->column_indices, metric, strlen(metric));
+    return index < sweep->draft.count ? sweep->draft.items[index] : GNI_UNRECORDED;
+}
+
 bool gni_sweep_finish_row(gn_sweep *sweep, size_t row, const char *failure, const char *sources)
 {
     size_t width = sweep->draft.count;

@@ -56,8 +56,19 @@ struct gn_sweep {
     char fingerprint[24];
     const char *folder;       /* Of the model, with its last slash; or "". */
     const char *last_sources; /* Most rows can share them. */
+    /* If set, it completes a row that an earlier version wrote, in `draft`. False if the run must be made again. */
+    bool (*update_old_row)(gn_sweep *sweep, size_t row);
+    bool has_default_horizon;
     atomic_bool keeps_output; /* An input has been refused, perhaps for being the output, so that is written no more. */
+    gn_error refusal;
 };
+
+/* sweep.c */
+/** Whether a study may read this file, which is not so if the sweep would write it or the console objects. A refusal
+ *  fails the sweep. From any thread; `options` may be NULL. */
+bool gni_sweep_may_read(gn_sweep *sweep, const gn_sim_options *options, const char *path);
+/** Adds a fixed setting, before the sweep runs. False without memory. */
+bool gni_sweep_add_setting(gn_sweep *sweep, gn_setting setting);
 
 /* grid.c */
 /** Fills in setting_count + axis_count settings at most, and gives how many. */
@@ -67,6 +78,8 @@ uint64_t gni_sweep_seed(const gn_sweep *sweep, size_t row);
 /* rows.c. A row is added value by value, and then finished. Each call gives false without memory. */
 bool gni_sweep_add_value(gn_sweep *sweep, size_t row, const char *metric, double value);
 bool gni_sweep_finish_row(gn_sweep *sweep, size_t row, const char *failure, const char *sources);
+/** Of the row that is being added; GNI_UNRECORDED if it has none. */
+double gni_sweep_draft_value(const gn_sweep *sweep, const char *metric);
 void gni_sweep_sort_columns(gn_sweep *sweep);
 
 /* estimate.c */

@@ -1,5 +1,6 @@
-/* Making and destroying a sweep. */
+/* A sweep and its options. */
 #include "base/error.h"
+#include "base/output.h"
 #include "gn/experiment/state.h"
 
 #include <stdlib.h>
@@ -59,6 +60,31 @@ gn_status gn_sweep_create(const gn_sweep_options *options, gn_sweep **out, gn_er
     }
     *out = sweep;
     return GN_OK;
+}
+
+bool gni_sweep_add_setting(gn_sweep *sweep, gn_setting setting)
+{
+    gn_sweep_options *options = &sweep->options;
+    gn_setting *settings = gni_arena_alloc(&sweep->arena, options->setting_count + 1, sizeof *settings);
+    if (settings == NULL)
+        return false;
+    memcpy(settings, options->settings, options->setting_count * sizeof *settings);
+    settings[options->setting_count++] =
+        (gn_setting){gni_arena_string(&sweep->arena, setting.name), gni_arena_string(&sweep->arena, setting.value)};
+    options->settings = settings;
+    return !sweep->arena.failed;
+}
+
+bool gni_sweep_may_read(gn_sweep *sweep, const gn_sim_options *options, const char *path)
+{
+    const gn_console *console = options != NULL ? &options->console : &(gn_console){0};
+    if ((console->may_use_file == NULL || console->may_use_file(path, console->user)) &&
+        (sweep->options.output == NULL || !gni_path_same(path, sweep->options.output)))
+        return true;
+    if (!atomic_exchange(&sweep->keeps_output, true))
+        gni_fail_at(&sweep->refusal, GN_ERR_FILE, (gn_origin){.file = path},
+                    "may not be used as an input, since an output would overwrite it");
+    return false;
 }
 
 void gn_sweep_destroy(gn_sweep *sweep)

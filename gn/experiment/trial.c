@@ -1,6 +1,8 @@
-/* One run, and its outcome as the bytes that reach the foreman: the row's index, any number of METRIC name value, and
- * then SUCCESS sources, or FAILURE message. */
-#include "gn/experiment/crew.h"
+/* One run, and its outcome as the bytes that reach the coordinator: the row's index, any number of METRIC name value,
+ * and then SUCCESS sources, or FAILURE message. */
+#include "gn/experiment/runner.h"
+
+#include "gn/io/trace.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,35 +17,88 @@ static void add_tagged(gni_text *outcomes, char tag, const char *text)
 
 void gn_trial_record(gn_trial *trial, const char *metric, double value)
 {
-    add_tagged(trial->outcomes, METRIC, metric);
-    gni_text_append(trial->outcomes, (const char *)&value, sizeof value);
+    add_tagged(&trial->outcomes, METRIC, metric);
+    gni_text_append(&trial->outcomes, (const char *)&value, sizeof value);
 }
 
-void gn_trial_record_overlap(gn_trial *trial, ifs_times times)
+static const char *after(const char *text, const char *start)
 {
-    ifs_degrees degrees = ifs_degrees_of(times);
-    gn_trial_record(trial, "mu", degrees.mu);
-    gn_trial_record(trial, "nu", degrees.nu);
-    gn_trial_record(trial, "pi", degrees.pi);
-    gn_trial_record(trial, "hidden", times.hidden);
-    gn_trial_record(trial, "exposed", times.exposed);
-    gn_trial_record(trial, "uncertain", times.uncertain);
+    return strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
+}
+
+/* NULL for a figure that is no metric. Saved tables have these columns, so a path is not always the name. */
+static const char *metric_name(const char *path)
+{
+    const char *rest = after(path, "places.");
+    if (rest != NULL)
+        return rest;
+    if ((rest = after(path, "overlap.")) != NULL)
+        return strcmp(rest, "communication") == 0 || strcmp(rest, "computation") == 0 ? NULL : rest;
+    if (strcmp(path, "perfect_overlap_time") == 0)
+        return "perfect_time";
+    return strcmp(path, "stalled_messages") == 0 ? NULL : path;
+}
+
+static void record_figure(const char *path, double value, void *trial)
+{
+    const char *metric = metric_name(path);
+    if (metric != NULL)
+        gn_trial_record(trial, metric, value);
+}
+
+gn_sink *gn_trial_sink(gn_trial *trial)
+{
+    return &trial->figures.sink;
+}
+
+void gni_trial_init(gn_trial *trial, gni_runner *runner, bool is_coordinator)
+{
+    *trial = (gn_trial){.runner = runner, .is_coordinator = is_coordinator};
+    gni_figure_sink_init(&trial->figures, record_figure, trial);
+}
+
+void gni_trial_release(gn_trial *trial)
+{
+    gni_point_leave(trial->runner, trial->point);
+    free(trial->outcomes.items);
+    free(trial->sources.items);
+    free(trial->hashed.items);
+    free(trial->figures.path.items);
+}
+
+static gn_status run_study(gn_trial *trial, size_t row, gn_error *error)
+{
+    const gn_study *study = trial->runner->study;
+    *error = trial->point->failure;
+    trial->seed = gni_sweep_seed(trial->runner->sweep, row);
+    trial->sources.count = 0;
+    return error->status ? error->status : study->run(trial->point->prepared, trial, study->user, error);
+}
+
+void gni_trace_first_run(gni_runner *runner)
+{
+    gn_trial trial;
+    gni_trial_init(&trial, runner, true);
+    trial.trace = runner->sweep->options.trace;
+    trial.point = gni_point_enter(runner, 0);
+    const char *known = gn_sweep_get_row(runner->sweep, 0).failure;
+    gn_error error;
+    if (trial.point != NULL && (error.status = run_study(&trial, 0, &error)) != GN_OK && !trial.abandoned &&
+        (known == NULL || strcmp(known, error.message) != 0))
+        gni_runner_fail(runner, &error);
+    gni_trial_release(&trial);
 }
 
 void gni_trial_run(gn_trial *trial, size_t row)
 {
-    const gn_study *study = trial->crew->study;
-    const gni_station *station = trial->station;
-    gni_text *outcomes = trial->outcomes;
+    gni_text *outcomes = &trial->outcomes;
     size_t start = outcomes->count;
     uint64_t index = row;
     gni_text_append(outcomes, (const char *)&index, sizeof index);
     size_t metrics_start = outcomes->count;
 
-    gn_error error = station->failure;
-    trial->seed = gni_sweep_seed(trial->crew->sweep, row);
-    trial->trace = row == 0 ? trial->crew->sweep->options.trace : NULL;
-    gn_status status = error.status ? error.status : study->run(station->prepared, trial, study->user, &error);
+    gn_error error;
+    gn_status status = run_study(trial, row, &error);
     if (trial->abandoned) {
         outcomes->count = start;
     } else if (status != GN_OK) {
@@ -52,13 +107,11 @@ void gni_trial_run(gn_trial *trial, size_t row)
     } else {
         add_tagged(outcomes, SUCCESS, gni_text_string(&trial->sources));
     }
-    outcomes->failed |= trial->sources.failed;
-    free(trial->sources.items);
-    trial->sources = (gni_text){0};
+    outcomes->failed |= trial->sources.failed || trial->figures.sink.out_of_memory;
 }
 
 /* Gives where the next begins, or NULL without memory. */
-static const char *file_outcome(gn_sweep *sweep, const char *at)
+static const char *add_outcome(gn_sweep *sweep, const char *at)
 {
     uint64_t row;
     memcpy(&row, at, sizeof row);
@@ -74,11 +127,11 @@ static const char *file_outcome(gn_sweep *sweep, const char *at)
     return gni_sweep_finish_row(sweep, row, failed ? at + 1 : NULL, failed ? "" : at + 1) ? at + strlen(at) + 1 : NULL;
 }
 
-bool gni_file_outcomes(gn_sweep *sweep, const gni_text *outcomes)
+bool gni_add_outcomes(gn_sweep *sweep, const gni_text *outcomes)
 {
     const char *at = gni_text_string(outcomes), *end = at + outcomes->count;
     while (at != NULL && at != end)
-        at = file_outcome(sweep, at);
+        at = add_outcome(sweep, at);
     sweep->draft.count = 0;
     return at != NULL;
 }
@@ -90,9 +143,9 @@ uint64_t gn_trial_seed(const gn_trial *trial)
 
 const char *gn_trial_setting(const gn_trial *trial, const char *name)
 {
-    for (size_t i = trial->station->setting_count; i-- > 0;)
-        if (strcmp(trial->station->settings[i].name, name) == 0)
-            return trial->station->settings[i].value;
+    for (size_t i = trial->point->setting_count; i-- > 0;)
+        if (strcmp(trial->point->settings[i].name, name) == 0)
+            return trial->point->settings[i].value;
     return NULL;
 }
 
@@ -105,15 +158,17 @@ gn_status gn_trial_open_trace(const gn_trial *trial, gn_sim *sim, double time_un
 
 gn_status gn_trial_close_trace(gn_trace *trace, gn_status status, gn_error *error)
 {
+    if (trace != NULL)
+        trace->output.is_partial = gn_sim_stop(trace->sim) == GN_STOP_INTERRUPTED;
     gn_status closed = gn_trace_close(trace, status == GN_OK ? error : NULL);
     return status ? status : closed;
 }
 
 bool gn_trial_keep_going(gn_trial *trial)
 {
-    if (trial->is_foreman)
-        gni_crew_tend(trial->crew);
-    trial->abandoned = trial->crew->stopping;
+    if (trial->is_coordinator)
+        gni_runner_coordinate(trial->runner);
+    trial->abandoned = trial->runner->stopping;
     return !trial->abandoned;
 }
 

@@ -1,86 +1,87 @@
 /* A worker's loop, and the points that workers share. */
-#include "gn/experiment/crew.h"
+#include "gn/experiment/runner.h"
 
 #include <stdlib.h>
 
-/* Long enough that trading costs little, and short enough that the workers finish together. */
+/* Long enough that an exchange costs little, and short enough that the workers finish together. */
 static const double BATCH_SECONDS = 0.01;
 enum { FASTEST_GROWTH = 8 };
 
-static gni_station *join_station(gni_crew *crew, size_t point)
+static gni_point *join_point(gni_runner *runner, size_t index)
 {
-    gni_station *station = crew->stations;
-    while (station != NULL && station->point != point)
-        station = station->next;
-    if (station == NULL) {
-        size_t most_settings = crew->sweep->options.setting_count + crew->sweep->axis_count;
-        station = malloc(sizeof *station + most_settings * sizeof(gn_setting));
-        if (station == NULL)
+    gni_point *point = runner->points_in_use;
+    while (point != NULL && point->index != index)
+        point = point->next;
+    if (point == NULL) {
+        size_t most_settings = runner->sweep->options.setting_count + runner->sweep->axis_count;
+        point = malloc(sizeof *point + most_settings * sizeof(gn_setting));
+        if (point == NULL)
             return NULL;
-        *station = (gni_station){.next = crew->stations, .point = point, .preparing = PTHREAD_MUTEX_INITIALIZER};
-        crew->stations = station;
+        *point = (gni_point){.next = runner->points_in_use, .index = index, .preparing = PTHREAD_MUTEX_INITIALIZER};
+        runner->points_in_use = point;
     }
-    station->users++;
-    return station;
+    point->users++;
+    return point;
 }
 
-static void prepare(const gni_crew *crew, gni_station *station)
+static void prepare(const gni_runner *runner, gni_point *point)
 {
-    const gn_study *study = crew->study;
-    station->setting_count = gni_sweep_settings(crew->sweep, station->point, station->settings);
+    const gn_study *study = runner->study;
+    point->setting_count = gni_sweep_settings(runner->sweep, point->index, point->settings);
     if (study->prepare != NULL)
-        station->failure.status = study->prepare(station->settings, station->setting_count, study->user,
-                                                 &station->prepared, &station->failure);
-    station->is_ready = true;
+        point->failure.status =
+            study->prepare(point->settings, point->setting_count, study->user, &point->prepared, &point->failure);
+    point->is_ready = true;
 }
 
-gni_station *gni_station_enter(gni_crew *crew, size_t point)
+gni_point *gni_point_enter(gni_runner *runner, size_t index)
 {
-    pthread_mutex_lock(&crew->lock);
-    gni_station *station = join_station(crew, point);
-    pthread_mutex_unlock(&crew->lock);
-    if (station == NULL) {
-        gni_crew_out_of_memory(crew);
+    pthread_mutex_lock(&runner->lock);
+    gni_point *point = join_point(runner, index);
+    pthread_mutex_unlock(&runner->lock);
+    if (point == NULL) {
+        gni_runner_out_of_memory(runner);
         return NULL;
     }
-    pthread_mutex_lock(&station->preparing);
-    if (!station->is_ready)
-        prepare(crew, station);
-    pthread_mutex_unlock(&station->preparing);
-    return station;
+    pthread_mutex_lock(&point->preparing);
+    if (!point->is_ready)
+        prepare(runner, point);
+    pthread_mutex_unlock(&point->preparing);
+    return point;
 }
 
-void gni_station_leave(gni_crew *crew, gni_station *station)
+void gni_point_leave(gni_runner *runner, gni_point *point)
 {
-    if (station == NULL)
+    if (point == NULL)
         return;
-    pthread_mutex_lock(&crew->lock);
-    bool is_last = --station->users == 0;
+    pthread_mutex_lock(&runner->lock);
+    bool is_last = --point->users == 0;
     if (is_last) {
-        gni_station **link = &crew->stations;
-        while (*link != station)
+        gni_point **link = &runner->points_in_use;
+        while (*link != point)
             link = &(*link)->next;
-        *link = station->next;
+        *link = point->next;
     }
-    pthread_mutex_unlock(&crew->lock);
+    pthread_mutex_unlock(&runner->lock);
     if (!is_last)
         return;
-    if (station->failure.status == GN_OK && crew->study->release != NULL)
-        crew->study->release(station->prepared, crew->study->user);
-    pthread_mutex_destroy(&station->preparing);
-    free(station);
+    if (point->failure.status == GN_OK && runner->study->release != NULL)
+        runner->study->release(point->prepared, runner->study->user);
+    pthread_mutex_destroy(&point->preparing);
+    free(point);
 }
 
-static gni_batch trade(gni_crew *crew, gni_wish wish, gni_text *outcomes)
+static gni_batch exchange(gni_runner *runner, gni_request request, gni_text *outcomes)
 {
     if (outcomes->failed) {
-        gni_crew_out_of_memory(crew);
+        gni_runner_out_of_memory(runner);
         outcomes->count = 0;
     }
-    if (crew->stopping)
-        wish.count = 0;
-    gni_batch batch = crew->sweep->options.link.rank == 0 ? gni_crew_trade(crew, wish, outcomes->items, outcomes->count)
-                                                          : gni_link_trade(crew, wish, outcomes);
+    if (runner->stopping)
+        request.count = 0;
+    gni_batch batch = runner->sweep->options.link.rank == 0
+                          ? gni_runner_exchange(runner, request, outcomes->items, outcomes->count)
+                          : gni_link_exchange(runner, request, outcomes);
     outcomes->count = 0;
     return batch;
 }
@@ -95,20 +96,19 @@ static uint64_t run_batch(gn_trial *trial, gni_batch batch)
     return (uint64_t)ceil(growth * (double)batch.count);
 }
 
-void gni_work(gni_crew *crew, bool is_foreman)
+void gni_work(gni_runner *runner, bool is_coordinator)
 {
-    gni_text outcomes = {0};
-    gni_station *station = NULL;
-    gni_wish wish = {.count = 1};
-    for (gni_batch batch; (batch = trade(crew, wish, &outcomes)).count > 0;) {
-        wish.point = batch.first / crew->sweep->options.runs;
-        if (station == NULL || station->point != wish.point) {
-            gni_station_leave(crew, station);
-            station = gni_station_enter(crew, wish.point);
+    gn_trial trial;
+    gni_trial_init(&trial, runner, is_coordinator);
+    gni_request request = {.count = 1};
+    for (gni_batch batch; (batch = exchange(runner, request, &trial.outcomes)).count > 0;) {
+        request.point = batch.first / runner->sweep->options.runs;
+        if (trial.point == NULL || trial.point->index != request.point) {
+            gni_point_leave(runner, trial.point);
+            trial.point = gni_point_enter(runner, request.point);
         }
-        if (station != NULL)
-            wish.count = run_batch(&(gn_trial){crew, station, &outcomes, .is_foreman = is_foreman}, batch);
+        if (trial.point != NULL)
+            request.count = run_batch(&trial, batch);
     }
-    gni_station_leave(crew, station);
-    free(outcomes.items);
+    gni_trial_release(&trial);
 }

@@ -1,5 +1,5 @@
 /* The results of a run. Nothing is gathered first, since a run may end with millions of tokens. */
-#include <gnet/gn/output.h>
+#include "gn/io/result.h"
 
 #include "base/describe.h"
 #include "gn/io/result_chars.h"
@@ -12,6 +12,7 @@ enum { REASON_SIZE = 512 };
 typedef struct describer {
     gn_sink *sink;
     gni_text chars;
+    bool only_figures;
 } describer;
 
 typedef void token_describer(describer *self, gn_sim *sim, const gn_token *token);
@@ -22,7 +23,7 @@ static void put_chars(describer *self, const gn_sim *sim, const gn_token *token)
     gni_put_built(self->sink, GN_ITEM_JSON, "chars", &self->chars);
 }
 
-static void put_totals(gn_sink *sink, gn_sim *sim)
+void gni_sim_describe_totals(gn_sim *sim, gn_sink *sink)
 {
     gn_sim_stats stats = gn_sim_statistics(sim);
     gni_put_text(sink, "stop", gn_stop_name(gn_sim_stop(sim)));
@@ -52,14 +53,19 @@ static void put_places(describer *self, const char *name, gn_sim *sim)
         gni_put_count(sink, "tokens", (int64_t)stats.tokens);
         gni_put_number(sink, "mean_tokens", stats.mean_tokens);
         gni_put_number(sink, "mean_stay", stats.mean_stay);
-        const gn_token *own = gn_sim_place_chars(sim, place, false);
+        const gn_token *own = self->only_figures ? NULL : gn_sim_place_chars(sim, place, false);
         if (own != NULL)
             put_chars(self, sim, own);
-        if (gn_sim_subnet(sim, place) != NULL)
+        if (!self->only_figures && gn_sim_subnet(sim, place) != NULL)
             put_places(self, "subnet", gn_sim_subnet(sim, place));
         gni_put_end(sink);
     }
     gni_put_end(sink);
+}
+
+void gni_sim_describe_places(gn_sim *sim, gn_sink *sink)
+{
+    put_places(&(describer){.sink = sink, .only_figures = true}, "places", sim);
 }
 
 static void open_token(gn_sink *sink, gn_sim *sim, const gn_token *token)
@@ -114,7 +120,7 @@ static void put_tokens_left(describer *self, gn_sim *sim)
 void gn_sim_describe(gn_sim *sim, gn_sink *sink)
 {
     describer self = {.sink = sink};
-    put_totals(sink, sim);
+    gni_sim_describe_totals(sim, sink);
     put_places(&self, "places", sim);
     put_tokens_inside(&self, "tokens", sim, put_token);
     put_tokens_left(&self, sim);

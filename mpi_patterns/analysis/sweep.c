@@ -4,9 +4,10 @@
 #include "base/error.h"
 #include "base/number.h"
 #include "base/suggest.h"
+#include "gn/experiment/state.h"
 #include "mpi_patterns/schedule/schedule.h"
 
-#include <gnet/mpi/run.h>
+#include <gnet/mpi/result.h>
 
 #include <limits.h>
 #include <math.h>
@@ -14,11 +15,17 @@
 #include <string.h>
 #include <strings.h>
 
+enum { MOST_JUDGED_KEYS = 48, MOST_ALGORITHMS = 32 };
+
 typedef struct subject {
     const gnmpi_study *study;
-    const gn_sweep *sweep;
+    gn_sweep *sweep;
     const gnmpi_schedule *schedule; /* NULL for a pattern. */
     gn_error unreadable;
+    /* By setting. The first point, which is prepared alone, gives the reasons; any point may show that a key counts. */
+    bool has_reasons;
+    gnmpi_description why_unused[MOST_JUDGED_KEYS];
+    atomic_bool is_used[MOST_JUDGED_KEYS];
 } subject;
 
 typedef struct point {
@@ -96,6 +103,8 @@ static gn_status configure(const subject *self, point *at, const gn_setting *set
     for (size_t i = 0; i < count; i++) /* First, since other settings change it. */
         if (strcmp(settings[i].name, "machine") == 0)
             at->machine_name = settings[i].value;
+    if (at->machine_name != NULL && !gni_sweep_may_read(self->sweep, self->study->options, at->machine_name))
+        return gni_fail(error, GN_ERR_FILE, "the machine '%.200s' would be overwritten", at->machine_name);
     gn_status status = at->machine_name != NULL ? gnmpi_machine_load(&at->machine, at->machine_name, error) : GN_OK;
     for (size_t i = 0; i < count && status == GN_OK; i++)
         status = apply(self, at, settings[i], error);
@@ -124,9 +133,36 @@ static void release(void *prepared, void *user)
     free(prepared);
 }
 
+static void judge_keys(subject *self, const point *at, const gn_setting *settings, size_t count)
+{
+    for (size_t i = 0; i < count && i < MOST_JUDGED_KEYS; i++) {
+        gnmpi_description why = {""};
+        if (!self->is_used[i] && at->schedule != NULL)
+            why = gnmpi_why_unused(at->schedule, &at->machine, settings[i].name);
+        if (why.text[0] == '\0')
+            self->is_used[i] = true;
+        else if (!self->has_reasons)
+            self->why_unused[i] = why;
+    }
+    if (!self->has_reasons)
+        self->has_reasons = true;
+}
+
+/* Only a process that has seen every point can tell. */
+static void warn_of_unused_keys(const subject *self)
+{
+    gn_sweep_tally tally = gn_sweep_count(self->sweep);
+    const gn_reporter *reporter = &self->study->reporter;
+    if (reporter->report == NULL || tally.finished - tally.resumed < tally.total || self->sweep->options.link.size > 1)
+        return;
+    for (size_t i = 0; i < MOST_JUDGED_KEYS; i++)
+        if (!self->is_used[i] && self->why_unused[i].text[0] != '\0')
+            reporter->report(&(gn_problem){GN_WARNING, .message = self->why_unused[i].text}, reporter->user);
+}
+
 static gn_status prepare(const gn_setting *settings, size_t count, void *user, void **prepared, gn_error *error)
 {
-    const subject *self = user;
+    subject *self = user;
     const gnmpi_study *study = self->study;
     if (self->unreadable.status != GN_OK)
         return gni_fail(error, self->unreadable.status, "%s", self->unreadable.message);
@@ -137,24 +173,20 @@ static gn_status prepare(const gn_setting *settings, size_t count, void *user, v
                   .pattern = study->pattern};
     gn_status status = configure(self, at, settings, count, error);
     status = status ? status : find_schedule(self, at, error);
-    if (status == GN_OK)
-        *prepared = at;
-    else
+    if (status != GN_OK) {
         release(at, user);
-    return status;
+        return status;
+    }
+    judge_keys(self, at, settings, count);
+    *prepared = at;
+    return GN_OK;
 }
 
 static void record(gn_trial *trial, const gnmpi_result *result)
 {
-    gn_trial_record(trial, "time", result->time);
+    gn_trial_record(trial, "time", result->time); /* A column stands where it is first named. */
     gn_trial_record(trial, "perfect_time", result->perfect_time);
-    gn_trial_record(trial, "messages", (double)result->messages);
-    gn_trial_record_overlap(trial, result->overlap);
-    for (gnmpi_part part = 0; part < GNMPI_PARTS; part++) {
-        char name[64];
-        snprintf(name, sizeof name, "critical_path.%s", gnmpi_part_name(part));
-        gn_trial_record(trial, name, result->path[part]);
-    }
+    gnmpi_figures_describe(result, gn_trial_sink(trial));
 }
 
 static gn_status simulate(gn_trial *trial, const gnmpi_schedule *schedule, const gnmpi_machine *machine,
@@ -240,17 +272,75 @@ static bool identify(const void *prepared, gn_digest *digest, void *user)
     return at->machine_name == NULL || identify_named_machine(at->machine_name, digest);
 }
 
+static bool is_given(const gn_sweep *sweep, const char *name)
+{
+    bool found = false;
+    for (size_t i = 0; i < sweep->options.setting_count; i++)
+        found |= strcmp(sweep->options.settings[i].name, name) == 0;
+    for (size_t i = 0; i < sweep->axis_count; i++)
+        found |= strcmp(sweep->axes[i].public.name, name) == 0;
+    return found;
+}
+
+/* As a setting it is part of the fingerprint, as a machine that was named is. */
+static gn_status add_usual_machine(gn_sweep *sweep, const char *file, gn_error *error)
+{
+    char *name = gnmpi_usual_machine(file);
+    bool added = name != NULL && (strcmp(name, gnmpi_machine_preset(0)->name) == 0 ||
+                                  gni_sweep_add_setting(sweep, (gn_setting){"machine", name}));
+    free(name);
+    return added ? GN_OK : gni_fail_memory(error);
+}
+
+static gn_status vary_all_algorithms(gn_sweep *sweep, const char *pattern, gn_error *error)
+{
+    const char *names[MOST_ALGORITHMS];
+    size_t count = 0;
+    while (pattern != NULL && count < MOST_ALGORITHMS && (names[count] = gnmpi_algorithm_name(pattern, count)) != NULL)
+        count++;
+    return count > 0
+               ? gn_sweep_add_axis(sweep, &(gn_axis){"algorithm", names, count}, error)
+               : gni_fail(error, GN_ERR_ARGUMENT, "the algorithm 'all' needs a pattern that 'gnrun mpi --list' shows");
+}
+
+/* All of a rank's actions are in one file. */
+static void check_files(subject *self)
+{
+    const char *last = NULL;
+    for (int rank = 0; rank < gnmpi_schedule_ranks(self->schedule); rank++) {
+        uint32_t first = gnmpi_schedule_first(self->schedule, rank);
+        bool is_idle = first == gnmpi_schedule_first(self->schedule, rank + 1);
+        const char *file = is_idle ? last : gnmpi_schedule_source(self->schedule, first).origin.file;
+        if (file != last && file != NULL && !gni_sweep_may_read(self->sweep, self->study->options, file))
+            self->unreadable = self->sweep->refusal;
+        last = file;
+    }
+}
+
 gn_status gnmpi_sweep_run(gn_sweep *sweep, const gnmpi_study *study, gn_error *error)
 {
     if (study == NULL)
         return gni_fail(error, GN_ERR_ARGUMENT, "gnmpi_sweep_run: study is NULL");
+    gn_status status = GN_OK;
+    if (study->machine == NULL && !is_given(sweep, "machine"))
+        status = add_usual_machine(sweep, study->file, error);
+    if (status == GN_OK && study->pattern.algorithm != NULL && strcasecmp(study->pattern.algorithm, "all") == 0)
+        status = vary_all_algorithms(sweep, study->pattern.name, error);
+    if (status != GN_OK)
+        return status;
     subject self = {study, sweep, .schedule = study->schedule};
     gnmpi_schedule *read = NULL;
     /* Its failure waits for the sweep to start, which is how other ranks come to hear of it. */
-    if (study->schedule == NULL && study->file != NULL &&
-        gnmpi_read_schedule_using(study->file, study->pattern.algorithm, &read, &self.unreadable) == GN_OK)
+    if (study->schedule == NULL && study->file != NULL && !gni_sweep_may_read(sweep, study->options, study->file))
+        self.unreadable = sweep->refusal;
+    else if (study->schedule == NULL && study->file != NULL &&
+             gnmpi_read_schedule_using(study->file, study->pattern.algorithm, &read, &self.unreadable) == GN_OK)
         self.schedule = read;
-    gn_status status = gn_sweep_run(sweep, &(gn_study){prepare, release, run, identify, &self}, error);
+    if (self.schedule != NULL)
+        check_files(&self);
+    status = gn_sweep_run(sweep, &(gn_study){prepare, release, run, identify, &self}, error);
+    if (status == GN_OK)
+        warn_of_unused_keys(&self);
     gnmpi_schedule_destroy(read);
     return status;
 }

@@ -107,5 +107,10 @@ def tracing_to(path: Path | None, sim: C, source: str | None, time_unit: float =
     trace = ffi.NULL if path is None else fetch(lib.gn_trace_open, sim, encode(path), options)
     try:
         yield
+    except KeyboardInterrupt:
+        if path and os.path.isfile(path):  # The earlier trace stays.
+            lib.gn_trace_discard(trace)
+            trace = ffi.NULL
+        raise
     finally:
         call(lib.gn_trace_close, trace)

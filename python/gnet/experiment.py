@@ -8,18 +8,20 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict
 
 import numpy as np
 
 from gnet import _report
-from gnet._c import C, Memory, Path, Setting, call, decode, encode, fetch, ffi, lib, own, spell
+from gnet._c import C, Memory, Path, Setting, call, decode, encode, fetch, ffi, lib, own, reporting, spell
 from gnet._session import Inputs, Limits, answers, sim_options
 from gnet.errors import ArgumentError
 from gnet.mpi.machine import Machine, MachineLike
 from gnet.mpi.schedule import Pattern, Schedule
 from gnet.net import Net, Params, load
+from gnet.record import Fields, Record, described
 from gnet.table import Array, Table
 
 if TYPE_CHECKING:
@@ -48,19 +50,55 @@ class SweepOptions(TypedDict, total=False):
     inputs: Inputs
     limits: Limits
     machine: MachineLike  # For a schedule.
+    algorithm: str  # For a pattern; "all" adds an axis of its algorithms.
     identity: str  # For a function, or a net that calls Python. Without it, no file is resumed.
 
 
-class Sweep(_report.Reportable):
-    """The results of `sweep`."""
+@dataclass(frozen=True)
+class Estimate:
+    count: int
+    mean: float
+    deviation: float
+    low: float
+    high: float
 
-    def __init__(self, pointer: C, runs: int, given: Mapping[str, Mapping[str, Setting]]) -> None:
-        self._c, self._runs = pointer, runs
-        self._page = partial(_page, pointer)
-        axes = (lib.gn_sweep_axis(pointer, i) for i in range(lib.gn_sweep_axis_count(pointer)))
-        self._values = {
+
+@dataclass(frozen=True)
+class Point:
+    params: dict[str, Setting]
+    finished: int
+    failed: int
+    metrics: dict[str, Estimate]
+
+
+class Sweep(Record, _report.Reportable):
+    """The results of `sweep`: the fields of `gnrun sweep --json`, and tables."""
+
+    runs: int
+    finished: int
+    failed: int
+    resumed: int
+    interrupted: bool
+    confidence: float
+    points: list[Point]
+
+    def __init__(self, pointer: C, confidence: float, given: Mapping[str, Mapping[str, Setting]]) -> None:
+        self._c, self._confidence, self._given = pointer, confidence, given
+        self._page = partial(_page, pointer, confidence)
+
+    @cached_property
+    def _members(self) -> Fields:  # type: ignore[override]
+        """Only when it is asked for, since a grid may have millions of points."""
+        return described(lib.gn_sweep_describe, self._c, self._confidence)
+
+    @property
+    def _values(self) -> dict[str, dict[str, Setting]]:
+        """By how the library spells them."""
+        axes = (lib.gn_sweep_axis(self._c, i) for i in range(lib.gn_sweep_axis_count(self._c)))
+        return {
             (name := decode(axis.name)): {
-                text: given.get(name, {}).get(text, _guess(text)) for text in map(decode, axis.values[0 : axis.count])
+                text: self._given.get(name, {}).get(text, _guess(text))
+                for text in map(decode, axis.values[0 : axis.count])
             }
             for axis in axes
         }
@@ -80,10 +118,10 @@ class Sweep(_report.Reportable):
     @property
     def rows(self) -> Table:
         """A row for each run: the varied values, `run`, `seed`, the metrics, and `error` or None."""
-        total = self.tally.total
+        total, runs = self.tally.total, lib.gn_sweep_count_at(self._c, 0).total
         rows = [lib.gn_sweep_get_row(self._c, row) for row in range(total)]
-        columns = self._grid(self._runs)
-        columns["run"] = np.arange(total) % self._runs + 1
+        columns = self._grid(runs)
+        columns["run"] = np.arange(total) % runs + 1
         columns["seed"] = np.array([row.seed for row in rows], dtype=np.uint64)
         for index, metric in enumerate(self.metrics):
             columns[metric] = np.empty(total)
@@ -91,12 +129,11 @@ class Sweep(_report.Reportable):
         columns["error"] = np.array([decode(row.failure) if row.failure else None for row in rows], dtype=object)
         return Table(columns)
 
-    def estimates(self, metric: str, confidence: float = CONFIDENCE) -> Table:
+    def estimates(self, metric: str, confidence: float | None = None) -> Table:
         """A row for each point: the varied values, and the `count`, `mean`, `deviation`, `low` and `high`."""
         if metric not in (metrics := self.metrics):
             raise KeyError(f"no run recorded {metric!r}, only {', '.join(metrics)}")
-        if not 0 < confidence < 1:
-            raise ArgumentError("the confidence must lie between 0 and 1")
+        confidence = self._confidence if confidence is None else _level(confidence)
         index, points = metrics.index(metric), range(lib.gn_sweep_point_count(self._c))
         found = [lib.gn_sweep_estimate(self._c, point, index, confidence) for point in points]
         count, mean, deviation, half_width = (
@@ -132,6 +169,8 @@ def sweep(
     threads: int | None = None,
     output: Path | None = None,
     overwrite: bool = False,
+    trace: Path | None = None,
+    confidence: float = CONFIDENCE,
     progress: bool | Callable[[Tally], object] | None = None,
     **options: Unpack[SweepOptions],
 ) -> Sweep:
@@ -140,6 +179,8 @@ def sweep(
     vary: {"servers": [1, 2, 4]}, or text such as "load=0.1:0.9:0.2, ranks=2:64:x2".
     params: values for every point.
     output: a CSV file that is kept up to date, from which an interrupted sweep resumes.
+    trace: a file for the events of the first run of a net or a schedule.
+    confidence: the level of the intervals.
     progress: a bar on standard error, by default if that is a terminal; or a function of the Tally.
 
     A function is called from several threads as `subject(seed=..., **values)`, and returns its metrics.
@@ -152,12 +193,12 @@ def sweep(
         threads = threads or (1 if subject._source.calls_python else None)
     chosen = {"runs": runs, "seed": seed, "common_seeds": common_seeds, "threads": threads}
     spec = memory.fill(memory.new("gn_sweep_options *", lib.gn_sweep_defaults()), chosen)
-    memory.fill(spec, {"output": output, "overwrite": overwrite})
+    memory.fill(spec, {"output": output, "overwrite": overwrite, "trace": trace})
     spec.settings, spec.setting_count = memory.settings(list((params or {}).items()))
     watch = _Watch(progress)
     spec.keep_going, spec.user = lib.gnpy_on_tally, memory.handle(watch)
     pointer = own(fetch(lib.gn_sweep_create, spec), lib.gn_sweep_destroy)
-    result = Sweep(pointer, runs, _add_axes(pointer, vary or {}))
+    result = Sweep(pointer, _level(confidence), _add_axes(pointer, vary or {}))
     try:
         if isinstance(subject, Net):
             _run_net(pointer, subject, bool(result.axes or params), **options)  # type: ignore[misc]
@@ -170,9 +211,15 @@ def sweep(
     return result
 
 
-def _page(sweep: C) -> str:
+def _level(confidence: float) -> float:
+    if not (0 < confidence < 1 or 50 <= confidence < 100):
+        raise ArgumentError("the confidence must lie between 0 and 1, or be a percentage such as 95")
+    return confidence if confidence < 1 else confidence / 100
+
+
+def _page(sweep: C, confidence: float) -> str:
     report = _report.create("Sweep")
-    lib.gn_report_add_sweep(report, sweep, CONFIDENCE, ffi.NULL)
+    lib.gn_report_add_sweep(report, sweep, confidence, ffi.NULL)
     return _report.render(report)
 
 
@@ -265,7 +312,13 @@ def _run_net(
         call(lib.gn_sweep_run_model, sweep, study)
 
 
-def _run_schedule(sweep: C, schedule: Schedule, machine: MachineLike = None, limits: Limits | None = None) -> None:
+def _run_schedule(
+    sweep: C,
+    schedule: Schedule,
+    machine: MachineLike = None,
+    limits: Limits | None = None,
+    algorithm: str | None = None,
+) -> None:
     memory, study = Memory(), ffi.new("gnmpi_study *")
     study.machine = memory.keep(Machine(machine or schedule.machine)._c)
     study.options = memory.keep(sim_options(None, limits))
@@ -273,7 +326,11 @@ def _run_schedule(sweep: C, schedule: Schedule, machine: MachineLike = None, lim
         study.pattern = schedule._asked[0]
     else:
         study.schedule = schedule._c
-    call(lib.gnmpi_sweep_run, sweep, study)
+    if algorithm is not None and not isinstance(schedule, Pattern):
+        raise ArgumentError("only a pattern takes an algorithm here; a schedule takes it when it is read")
+    memory.fill(study.pattern, {"algorithm": algorithm})
+    with reporting(memory, ffi.addressof(study, "reporter")):
+        call(lib.gnmpi_sweep_run, sweep, study)
 
 
 class _Trials:
@@ -288,6 +345,7 @@ class _Trials:
         identity: str | None = None,
     ) -> None:
         self._function, self._sweep, self._params, self._watch = function, sweep, params, watch
+        self._values = sweep._values
         self.identity = None if identity is None else encode(identity)
 
     def run(self) -> None:
@@ -298,12 +356,12 @@ class _Trials:
 
     def __call__(self, trial: C, error: C) -> int:
         values: dict[str, Any] = dict(self._params)
-        for name, spellings in self._sweep._values.items():
+        for name, spellings in self._values.items():
             values[name] = spellings[decode(lib.gn_trial_setting(trial, encode(name)))]
         try:
             lib.gnpy_heed(trial)
             for metric, value in self._function(seed=lib.gn_trial_seed(trial), **values).items():
-                if metric in ("run", "seed", "error") or metric in self._sweep._values:
+                if metric in ("run", "seed", "error") or metric in self._values:
                     raise ArgumentError(f"the metric {metric!r} has the name of another column")
                 lib.gn_trial_record(trial, encode(metric), value)
         except BaseException as exception:

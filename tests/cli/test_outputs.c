@@ -154,8 +154,7 @@ static void inputs_that_turn_up_during_a_run(void)
     const char *models[] = {"declares.xml", "embeds.xml", "deeper.xml"};
     for (size_t i = 0; i < GNI_LENGTH(models); i++) {
         CU_ASSERT(RUN_GNRUN(models[i], "--trace", "inner", "--report", "new.html").status != 0);
-        expect_clash(RUN_GNRUN("sweep", models[i], "--runs", "9", "-o", "inner", "--overwrite", "--report", "new.html"),
-                     "would overwrite the input");
+        CU_ASSERT(RUN_GNRUN("sweep", models[i], "--runs", "9", "-o", "inner", "--overwrite").status != 0);
     }
     EXPECT_TEXT(read_whole_file("inner"), inner);
     EXPECT_EQUAL(count_scratch_files(".*.part") + count_scratch_files("new.html"), 0);

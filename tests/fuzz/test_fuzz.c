@@ -62,7 +62,7 @@ static void sweeps_write_no_file_that_they_cannot_resume(void)
 {
     replay("sweep", "load=0.1\t,2\xC2\xA0", "could not be resumed");
     replay("sweep", "word='-a'", "apostrophe of <'-a'> in the axis 'word'");
-    replay("sweep", "\xEF\xBB\xBFword=1", "");
+    replay("sweep", "\xEF\xBB\xBFword=1", "could not be resumed");
     replay("sweep", "load=-3\n,-2\r", "");
     replay("sweep", "word=-a,'b', ,", "");
 }

@@ -129,15 +129,18 @@ static void huge_values_and_nets_are_cut_down(void)
 
 static void a_failed_run_is_reported_too(void)
 {
+    remove("r.html");
     EXPECT_STATUS(REPORT(QUEUE, "--max-tokens", "3"), 1);
     EXPECT_CONTAINS(json_text(data_of(read_whole_file("r.html")), "alerts/0"), "tokens");
     CU_ASSERT(json_length(section("replay"), "events") > 0);
 
     write_scratch_file("stuck.goal",
                        "num_ranks 2\nrank 0 {\nl1: recv 8b from 1 tag 0\n}\nrank 1 {\nl1: recv 8b from 0 tag 0\n}\n");
+    remove("r.html");
     EXPECT_STATUS(REPORT("mpi", "stuck.goal"), 3);
     EXPECT_TEXT(json_text(section("table"), "cells/3"), "they wait in a cycle");
     write_scratch_file("alone.goal", "num_ranks 2\nrank 0 {\nrecv 8b from -1\n}\nrank 1 {\n}\n");
+    remove("r.html");
     EXPECT_STATUS(REPORT("mpi", "alone.goal"), 3);
     EXPECT_TEXT(json_text(section("table"), "cells/3"), "none can send");
 }

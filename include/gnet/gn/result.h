@@ -58,6 +58,26 @@ gn_sink *gn_json_open(FILE *file);
  *  file; `text` itself may be NULL. */
 gn_status gn_json_close(gn_sink *json, char **text, gn_error *error);
 
+/** A number in a result. Its path joins the names that lead to it with dots, as in "overlap.mu" or
+ *  "places.line.mean_stay". A list's items are numbered from 0, and its own path gives its length. A truth is 0 or 1.
+ *  Characteristics are not figures. */
+typedef struct gn_figure {
+    const char *path;
+    double value; /* NaN unless it is found. */
+    bool found;
+} gn_figure;
+
+/** A sink that fills in the figures, which must last until it is closed. Without memory the result is NULL.
+ *
+ *     gn_figure mu = {.path = "overlap.mu"};
+ *     gn_sink *figures = gn_figures_open(&mu, 1);
+ *     gn_sim_describe(sim, figures);
+ *     gn_figures_close(figures, &error);
+ */
+gn_sink *gn_figures_open(gn_figure *wanted, size_t count);
+/** Frees the sink. Fails with GN_ERR_ARGUMENT, naming it, if a figure was not found. */
+gn_status gn_figures_close(gn_sink *figures, gn_error *error);
+
 #ifdef __cplusplus
 }
 #endif

@@ -25,6 +25,8 @@ typedef struct gn_trial gn_trial; /* A run that is under way. */
 
 enum { GN_SWEEP_MAX_ROWS = 10000000, GN_SWEEP_MAX_AXES = 32, GN_SWEEP_MAX_THREADS = 1024 };
 
+#define GN_SWEEP_CONFIDENCE 0.95 /* The usual level of the intervals. */
+
 /** Runs, by what has become of them. `finished` includes the two after it. */
 typedef struct gn_sweep_tally {
     size_t total, finished, failed, resumed;
@@ -48,10 +50,12 @@ typedef struct gn_sweep_options {
     size_t setting_count;
     size_t threads; /* 0: one for each core, or OMP_NUM_THREADS. */
     /** A CSV file that is kept up to date, or NULL. The rows that it has of this sweep are not run again, unless they
-     *  failed. If it holds anything else the sweep is refused, unless `overwrite` says to start afresh. */
+     *  failed. If it holds anything else the sweep is refused, unless `overwrite` says to start afresh. Even
+     *  so, an input is not replaced, nor a file known to be of another kind, nor anything before a run has succeeded.
+     */
     const char *output;
     bool overwrite;
-    const char *trace; /* A file for the events of the first run, if this process makes that run; or NULL. */
+    const char *trace; /* A file for the events of the first run, which is repeated for it at the end; or NULL. */
     /** Called many times a second, on the thread that runs the sweep. Returning false abandons the runs under way. */
     bool (*keep_going)(const gn_sweep_tally *tally, void *user);
     void *user;
@@ -113,15 +117,15 @@ gn_status gn_trial_close_trace(gn_trace *trace, gn_status status, gn_error *erro
 bool gn_trial_keep_going(gn_trial *trial);
 /** The name is copied. Runs need not all record the same metrics. */
 void gn_trial_record(gn_trial *trial, const char *metric, double value);
-/** Records mu, nu, pi, hidden, exposed and uncertain. */
-void gn_trial_record_overlap(gn_trial *trial, ifs_times times);
+/** Each figure that is described to it becomes a metric, named by its path without "places." or "overlap.". */
+gn_sink *gn_trial_sink(gn_trial *trial);
 
 /** A sweep runs once. Failed runs and an interruption are not failures of the sweep: see gn_sweep_count. It fails if
  *  the file cannot be used, or if none of a sample of points can be prepared, as after a misspelt name. */
 gn_status gn_sweep_run(gn_sweep *sweep, const gn_study *study, gn_error *error);
 
-/** A net's runs. Their metrics are time, quiescent (0 or 1), moves, tokens_entered, tokens_left, mean_time_in_net, the
- *  overlap if a rank was busy, chars.NAME, and PLACE.entered, .tokens, .mean_tokens and .mean_stay. */
+/** A net's runs. Their metrics are the figures of gn_sim_describe, quiescent (0 or 1), chars.NAME and stuck. A run that
+ *  the default horizon cuts off fails. */
 typedef struct gn_model_study {
     const char *file;     /* A model, whose parameters the sweep sets; or else */
     const gn_net *net;    /* a finished net, with nothing to set. Its callbacks must be safe in several threads. */
@@ -132,8 +136,9 @@ typedef struct gn_model_study {
     const gn_sim_options *options;
     const gn_setting *answers; /* To scripts' prompts: a name's values in turn, and then its last. */
     size_t answer_count;
-    const char *const
-        *chars; /* Each is averaged over the tokens that have it as a number when they leave or at the end. */
+    /** Each is averaged over the tokens that have it as a number when they leave or at the end or, if there are none,
+     *  over such places. If no run has it, the sweep fails. */
+    const char *const *chars;
     size_t char_count;
     gn_reporter reporter; /* Hears of the model's warnings once. */
 } gn_model_study;
@@ -144,6 +149,8 @@ gn_status gn_sweep_run_model(gn_sweep *sweep, const gn_model_study *study, gn_er
  * from 0. Pointers last as long as the sweep. An index out of range gives NULL, NaN or a row that is not finished. */
 
 gn_sweep_tally gn_sweep_count(const gn_sweep *sweep);
+/** The same for one point, without `resumed`. */
+gn_sweep_tally gn_sweep_count_at(const gn_sweep *sweep, size_t point);
 size_t gn_sweep_point_count(const gn_sweep *sweep);
 size_t gn_sweep_axis_count(const gn_sweep *sweep);
 const gn_axis *gn_sweep_axis(const gn_sweep *sweep, size_t axis);
@@ -175,7 +182,10 @@ typedef struct gn_estimate {
 /** Student's interval for the mean of a point's runs. `confidence` lies between 0 and 1. */
 gn_estimate gn_sweep_estimate(const gn_sweep *sweep, size_t point, size_t metric, double confidence);
 
-/** Writes the finished rows as `output` has them, replacing any file at `path`. */
+/** What `gnrun sweep --json` gives: the tally, and each point's values and estimates. */
+void gn_sweep_describe(const gn_sweep *sweep, double confidence, gn_sink *sink);
+
+/** Writes the finished rows as `output` has them. It replaces no file but a sweep's. */
 gn_status gn_sweep_save(const gn_sweep *sweep, const char *path, gn_error *error);
 
 #ifdef __cplusplus

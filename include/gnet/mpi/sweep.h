@@ -13,13 +13,14 @@ extern "C" {
 /** The sweep may set or vary `machine`, any key of gnmpi_machine_set, and `algorithm`; for a pattern also `pattern`,
  *  `ranks`, `bytes`, `iterations`, `compute`, `spread`, `overlapped`, `slices`, `root` and `segment`.
  *
- *  The metrics are time, perfect_time, messages, the overlap, and critical_path.PART. */
+ *  The pattern's algorithm "all" adds an axis of its algorithms. The metrics come from gnmpi_figures_describe. */
 typedef struct gnmpi_study {
     const gnmpi_schedule *schedule; /* The first of these three that is given counts. */
     const char *file;               /* Read with the pattern's `algorithm`, as by gnmpi_read_schedule_using. */
     gnmpi_pattern pattern;          /* Start from gnmpi_pattern_defaults. Each run has its own seed. */
-    const gnmpi_machine *machine;   /* NULL for the default. */
-    const gn_sim_options *options;  /* NULL for the defaults. Its seed and console are not used. */
+    const gnmpi_machine *machine;   /* NULL for gnmpi_usual_machine. */
+    const gn_sim_options *options;  /* NULL for the defaults. Of its seed and console, only `may_use_file` is used. */
+    gn_reporter reporter;           /* Hears of each set or varied key that has no effect at any point. */
 } gnmpi_study;
 
 /** As gn_sweep_run. A deadlock is a failed run. */
