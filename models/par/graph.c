@@ -7,7 +7,7 @@
 #include <string.h>
 
 typedef struct whole_graph {
-    par_graph shown; /* First, so that it leads to the rest. */
+    par_graph shown; /* First, so that its address is that of the whole. */
     GNI_ARRAY(par_dependence) dependences;
     gni_text dot;
     gni_arena arena;

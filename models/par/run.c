@@ -16,22 +16,22 @@ struct par_run {
     int32_t *values;
 };
 
-typedef struct workplace {
+typedef struct step_cells {
     pari_step step;
     const uint32_t *operands;
     int32_t *memory, *result;
-} workplace;
+} step_cells;
 
-static workplace workplace_of(const par_run *run, int rank, uint32_t operation)
+static step_cells cells_of(const par_run *run, int rank, uint32_t operation)
 {
     const pari_processor *processor = &run->mapping.processors[rank];
     uint32_t number = operation - gnmpi_schedule_first(run->schedule, rank);
     pari_step step = processor->steps.items[number];
-    return (workplace){step, processor->operands.count > 0 ? processor->operands.items + step.first_operand : NULL,
+    return (step_cells){step, processor->operands.count > 0 ? processor->operands.items + step.first_operand : NULL,
                        processor->memory.items, &processor->memory.items[processor->first_step_cell + number]};
 }
 
-static void compute(par_run *run, workplace at)
+static void compute(par_run *run, step_cells at)
 {
     const par_program *program = run->mapping.program;
     const pari_assignment *assignment = &program->assignments.items[at.step.subject];
@@ -46,7 +46,7 @@ static void on_busy(const ifs_activity *activity, uint32_t operation, void *user
 {
     par_run *run = user;
     if (activity->kind == IFS_COMPUTE)
-        compute(run, workplace_of(run, (int)activity->rank, operation));
+        compute(run, cells_of(run, (int)activity->rank, operation));
     if (run->observer.on_busy != NULL)
         run->observer.on_busy(activity, operation, run->observer.user);
 }
@@ -61,7 +61,7 @@ static void on_departure(uint32_t send, int from, int to, double time, void *use
     par_run *run = user;
     const pari_processor *sender = &run->mapping.processors[from];
     par_message *message = message_of(run, send);
-    message->value = sender->memory.items[sender->operands.items[workplace_of(run, from, send).step.first_operand]];
+    message->value = sender->memory.items[sender->operands.items[cells_of(run, from, send).step.first_operand]];
     message->sent = time;
     if (run->observer.on_departure != NULL)
         run->observer.on_departure(send, from, to, time, run->observer.user);
@@ -71,7 +71,7 @@ static void on_receipt(uint32_t send, uint32_t receive, double time, void *user)
 {
     par_run *run = user;
     par_message *message = message_of(run, send);
-    *workplace_of(run, message->to, receive).result = message->value;
+    *cells_of(run, message->to, receive).result = message->value;
     message->received = time;
     if (run->observer.on_receipt != NULL)
         run->observer.on_receipt(send, receive, time, run->observer.user);

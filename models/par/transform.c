@@ -5,15 +5,15 @@
 
 #include <stdlib.h>
 
-typedef struct survey {
+typedef struct transformer {
     par_program *program;
     uint32_t *last_writer; /* By element: one more than the last statement seen to write it. */
     int32_t *reads;
     GNI_ARRAY(pari_pair) writes; /* From index to thread. */
     gni_text text;
-} survey;
+} transformer;
 
-static const pari_node *invert(survey *in, const pari_assignment *assignment, uint32_t number)
+static const pari_node *invert(transformer *in, const pari_assignment *assignment, uint32_t number)
 {
     gni_arena *arena = &in->program->arena;
     const pari_node *inverse = pari_fit(arena, in->writes.items, in->writes.count, assignment->target->array->length);
@@ -25,7 +25,7 @@ static const pari_node *invert(survey *in, const pari_assignment *assignment, ui
     return pari_make_node(arena, (pari_node){PARI_INVERSE, {thread}, .name = gni_arena_string(arena, name)});
 }
 
-static gn_status choose_rule(survey *in, uint32_t number, gn_error *error)
+static gn_status choose_rule(transformer *in, uint32_t number, gn_error *error)
 {
     pari_assignment *assignment = &in->program->assignments.items[number];
     uint32_t *last_writer = in->last_writer + assignment->target->array->first;
@@ -45,14 +45,14 @@ static gn_status choose_rule(survey *in, uint32_t number, gn_error *error)
     return GN_OK;
 }
 
-static const char *take_text(survey *in)
+static const char *take_text(transformer *in)
 {
     const char *text = gni_arena_substring(&in->program->arena, gni_text_string(&in->text), in->text.count);
     in->text.count = 0;
     return text;
 }
 
-static const char *spell_original(survey *in, const pari_assignment *assignment)
+static const char *spell_original(transformer *in, const pari_assignment *assignment)
 {
     if (assignment->guard != NULL) {
         gni_text_add(&in->text, "if (");
@@ -65,7 +65,7 @@ static const char *spell_original(survey *in, const pari_assignment *assignment)
     return take_text(in);
 }
 
-static const char *spell_transformed(survey *in, const pari_assignment *assignment)
+static const char *spell_transformed(transformer *in, const pari_assignment *assignment)
 {
     const char *array = assignment->target->array->name, *thread = assignment->thread_name;
     if (assignment->rule == PAR_DIRECT)
@@ -81,7 +81,7 @@ static const char *spell_transformed(survey *in, const pari_assignment *assignme
 
 gn_status pari_transform(par_program *program, gn_error *error)
 {
-    survey in = {.program = program,
+    transformer in = {.program = program,
                  .last_writer = calloc(program->element_count + 1, sizeof *in.last_writer),
                  .reads = calloc(program->most_reads + 1, sizeof *in.reads)};
     program->statements = gni_arena_alloc(&program->arena, program->assignments.count + 1, sizeof(par_statement));

@@ -6,14 +6,14 @@
 enum { FIRST_DOWN = 2 };
 
 /* The levels at which a route starts and ends, and the lowest and highest that it must reach. */
-typedef struct sweep {
+typedef struct level_span {
     uint32_t from, to, lowest, highest;
-} sweep;
+} level_span;
 
 /* `differing` has a bit for each position. */
-static sweep sweep_over(uint32_t from, uint32_t to, uint32_t differing)
+static level_span span_over(uint32_t from, uint32_t to, uint32_t differing)
 {
-    sweep plan = {from, to, topoi_min(from, to), topoi_max(from, to)};
+    level_span plan = {from, to, topoi_min(from, to), topoi_max(from, to)};
     if (differing != 0) {
         plan.lowest = topoi_min(plan.lowest, (uint32_t)__builtin_ctz(differing));
         plan.highest = topoi_max(plan.highest, topoi_log2(differing) + 1);
@@ -21,13 +21,13 @@ static sweep sweep_over(uint32_t from, uint32_t to, uint32_t differing)
     return plan;
 }
 
-static uint32_t sweep_length(sweep plan)
+static uint32_t span_length(level_span plan)
 {
     return 2 * (plan.highest - plan.lowest) - topoi_gap(plan.from, plan.to);
 }
 
 /* The end that lies away from the goal comes first. */
-static bool starts_upward(sweep plan)
+static bool starts_upward(level_span plan)
 {
     return plan.from <= plan.to ? plan.lowest == plan.from : plan.highest > plan.from;
 }
@@ -48,19 +48,19 @@ static topo_node butterfly_neighbour(const topo_network *network, topo_node node
     return level > 0 ? (node - row) ^ (port - FIRST_DOWN) << (level - 1) : TOPO_NONE;
 }
 
-static sweep butterfly_sweep(const topo_network *network, topo_node from, topo_node to)
+static level_span butterfly_span(const topo_network *network, topo_node from, topo_node to)
 {
-    return sweep_over(from >> network->size, to >> network->size, topoi_low_bits(from ^ to, network->size));
+    return span_over(from >> network->size, to >> network->size, topoi_low_bits(from ^ to, network->size));
 }
 
 static uint32_t butterfly_distance(const topo_network *network, topo_node from, topo_node to)
 {
-    return sweep_length(butterfly_sweep(network, from, to));
+    return span_length(butterfly_span(network, from, to));
 }
 
 static uint32_t butterfly_route(const topo_network *network, topo_node from, topo_node to)
 {
-    sweep plan = butterfly_sweep(network, from, to);
+    level_span plan = butterfly_span(network, from, to);
     return starts_upward(plan) ? (from ^ to) >> plan.from & 1 : FIRST_DOWN + ((from ^ to) >> (plan.from - 1) & 1);
 }
 
@@ -126,24 +126,24 @@ static topo_node hypertree_neighbour(const topo_network *network, topo_node node
     return junction_node(network, (junction){at.level - 1, 4 * at.branch + port - FIRST_DOWN, at.copy / 2});
 }
 
-static sweep hypertree_sweep(const topo_network *network, junction from, junction to)
+static level_span hypertree_span(const topo_network *network, junction from, junction to)
 {
     uint32_t differing = 0;
     for (uint32_t position = 0; position < network->size; position++)
         differing |= (uint32_t)(symbol(from, position) != symbol(to, position)) << position;
-    return sweep_over(from.level, to.level, differing);
+    return span_over(from.level, to.level, differing);
 }
 
 static uint32_t hypertree_distance(const topo_network *network, topo_node from, topo_node to)
 {
-    return sweep_length(hypertree_sweep(network, junction_of(network, from), junction_of(network, to)));
+    return span_length(hypertree_span(network, junction_of(network, from), junction_of(network, to)));
 }
 
 /* Where either parent would do, the destination chooses, which spreads the routes evenly over both. */
 static uint32_t hypertree_route(const topo_network *network, topo_node from, topo_node to)
 {
     junction here = junction_of(network, from), there = junction_of(network, to);
-    if (starts_upward(hypertree_sweep(network, here, there)))
+    if (starts_upward(hypertree_span(network, here, there)))
         return symbol(there, here.level) % 2;
     return FIRST_DOWN + symbol(there, here.level - 1);
 }

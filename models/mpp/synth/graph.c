@@ -6,17 +6,17 @@
 #include <stdlib.h>
 
 /** What is known of a node of the listing. */
-typedef struct note {
+typedef struct node_facts {
     mppi_value value; /* In the graph. */
     uint32_t arm;     /* The start of the nearest arm around it that is not erased. */
     uint32_t uses, user;
     bool live;
-} note;
+} node_facts;
 
 typedef struct builder {
     const mppi_node *listed;
     size_t count;
-    note *notes;
+    node_facts *facts;
     mppi_graph *graph;
     mppi_grouper grouper;
     GNI_ARRAY(mppi_term) pending; /* Terms of the listing that are still to be taken apart. */
@@ -26,7 +26,7 @@ static void find_arms(builder *build)
 {
     for (size_t i = 0; i < build->count; i++) {
         uint32_t arm = build->listed[i].block;
-        build->notes[i].arm = arm != MPPI_NONE && build->listed[arm].op == MPPI_ERASED ? build->notes[arm].arm : arm;
+        build->facts[i].arm = arm != MPPI_NONE && build->listed[arm].op == MPPI_ERASED ? build->facts[arm].arm : arm;
     }
 }
 
@@ -34,17 +34,17 @@ static void find_live_nodes(builder *build)
 {
     for (size_t i = build->count; i-- > 0;) {
         const mppi_node *node = &build->listed[i];
-        note *own = &build->notes[i];
+        node_facts *own = &build->facts[i];
         own->live |= mppi_has_effect(node);
         if (!own->live)
             continue;
         if (own->arm != MPPI_NONE)
-            build->notes[own->arm].live = true;
+            build->facts[own->arm].live = true;
         if (node->op == MPPI_MERGE || node->op == MPPI_ELSE)
-            build->notes[node->detail].live = true;
+            build->facts[node->detail].live = true;
         for (int k = 0; k < 3; k++) {
             if (node->operands[k].kind == MPPI_COMPUTED) {
-                note *operand = &build->notes[node->operands[k].index];
+                node_facts *operand = &build->facts[node->operands[k].index];
                 operand->live = true;
                 operand->uses++;
                 operand->user = (uint32_t)i;
@@ -56,15 +56,15 @@ static void find_live_nodes(builder *build)
 /* Whether a node is only a part of a longer sum or product. */
 static bool is_inner(const builder *build, uint32_t index)
 {
-    const note *own = &build->notes[index];
+    const node_facts *own = &build->facts[index];
     unsigned family = mppi_family_of(build->listed[index].op);
     return family != MPP_OPS && own->uses == 1 && mppi_family_of(build->listed[own->user].op) == family &&
-           build->notes[own->user].arm == own->arm;
+           build->facts[own->user].arm == own->arm;
 }
 
 static mppi_value translate(const builder *build, mppi_value value)
 {
-    return value.kind == MPPI_COMPUTED ? build->notes[value.index].value : value;
+    return value.kind == MPPI_COMPUTED ? build->facts[value.index].value : value;
 }
 
 static mppi_node translate_node(const builder *build, uint32_t index)
@@ -90,7 +90,7 @@ static bool add_group(builder *build, uint32_t root)
         mppi_term right = {node->operands[1], .negative = term.negative != (node->op == MPP_SUB)};
         stored = GNI_PUSH(build->pending, right) && GNI_PUSH(build->pending, left);
     }
-    return stored && mppi_combine_terms(&build->grouper, &build->listed[root], &build->notes[root].value);
+    return stored && mppi_combine_terms(&build->grouper, &build->listed[root], &build->facts[root].value);
 }
 
 static mppi_block *last_block(const builder *build)
@@ -130,7 +130,7 @@ static bool add_listed(builder *build, uint32_t index)
 {
     const mppi_node *listed = &build->listed[index];
     bool follows_if = listed->op == MPPI_ELSE || listed->op == MPPI_JOIN;
-    if (!build->notes[follows_if ? listed->detail : index].live || is_inner(build, index))
+    if (!build->facts[follows_if ? listed->detail : index].live || is_inner(build, index))
         return true;
     if (follows_if || listed->op == MPPI_IF)
         return end_block(build, index);
@@ -138,7 +138,7 @@ static bool add_listed(builder *build, uint32_t index)
         return add_group(build, index);
     mppi_node node = translate_node(build, index);
     node.block = node.op == MPPI_MERGE ? (uint32_t)build->graph->blocks.count - 1 : build->grouper.first_block;
-    return mppi_add_to_graph(&build->grouper, node, &build->notes[index].value);
+    return mppi_add_to_graph(&build->grouper, node, &build->facts[index].value);
 }
 
 static void renumber(mppi_node *node, const uint32_t *positions)
@@ -193,8 +193,8 @@ bool mppi_build_graph(const mppi_listing *listing, mppi_graph *graph)
 {
     *graph = (mppi_graph){.machine = &listing->program->machine};
     builder build = {listing->nodes.items, listing->nodes.count, .graph = graph, .grouper.graph = graph};
-    build.notes = calloc(build.count + 1, sizeof *build.notes);
-    bool built = build.notes != NULL && start_block(&build, 0, MPPI_NONE);
+    build.facts = calloc(build.count + 1, sizeof *build.facts);
+    bool built = build.facts != NULL && start_block(&build, 0, MPPI_NONE);
     if (built) {
         find_arms(&build);
         find_live_nodes(&build);
@@ -203,7 +203,7 @@ bool mppi_build_graph(const mppi_listing *listing, mppi_graph *graph)
         built = add_listed(&build, i);
     if (built)
         measure_blocks(graph, &build.grouper);
-    free(build.notes);
+    free(build.facts);
     free(build.pending.items);
     free(build.grouper.terms.items);
     free(build.grouper.finishes.items);

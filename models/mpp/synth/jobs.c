@@ -4,26 +4,26 @@
 
 #include <stdlib.h>
 
-typedef struct maker {
+typedef struct job_builder {
     mppi_plan *plan;
     const mppi_node *nodes;
     const mppi_block *blocks;
     uint32_t *holders; /* By node: the first of the jobs that leave its value in a cell. */
     bool failed;
-} maker;
+} job_builder;
 
-static uint32_t add_job(maker *make, mppi_job job)
+static uint32_t add_job(job_builder *make, mppi_job job)
 {
     mppi_plan *plan = make->plan;
     job.target = job.next_holder = MPPI_NONE;
     if (job.op != MPPI_MERGE)
         mppi_join_team(&plan->blocks[make->blocks[job.block].arm].arm_team, job.processor);
-    /* Room was made for the first, so a failure can still give a job that exists. */
+    /* Job 0 always has room, so it can stand in when memory runs out. */
     make->failed |= !GNI_PUSH(plan->jobs, job);
     return (uint32_t)plan->jobs.count - 1;
 }
 
-static uint32_t add_holder(maker *make, mppi_job job)
+static uint32_t add_holder(job_builder *make, mppi_job job)
 {
     uint32_t index = add_job(make, job);
     if (make->failed)
@@ -34,8 +34,8 @@ static uint32_t add_holder(maker *make, mppi_job job)
     return make->holders[job.node] = index;
 }
 
-/* One that every path to `block` has run. Those in arms that have ended are forgotten on the way. */
-static uint32_t find_holder(maker *make, uint32_t node, unsigned processor, uint32_t block)
+/* A job that leaves the value on `processor` on every path to `block`. It drops those in arms that have ended. */
+static uint32_t find_holder(job_builder *make, uint32_t node, unsigned processor, uint32_t block)
 {
     for (uint32_t *link = &make->holders[node]; *link != MPPI_NONE;) {
         mppi_job *job = &make->plan->jobs.items[*link];
@@ -49,8 +49,8 @@ static uint32_t find_holder(maker *make, uint32_t node, unsigned processor, uint
     return MPPI_NONE;
 }
 
-/* Has a value of the graph in a cell of `processor` by the end of `block`. */
-static mppi_value fetch(maker *make, mppi_value value, uint16_t processor, uint32_t block)
+/* Brings a value into a cell of `processor` by the end of `block`. */
+static mppi_value fetch(job_builder *make, mppi_value value, uint16_t processor, uint32_t block)
 {
     if (value.kind != MPPI_COMPUTED || make->failed)
         return value.kind != MPPI_COMPUTED ? value : mppi_constant(0);
@@ -76,7 +76,7 @@ static mppi_value fetch(maker *make, mppi_value value, uint16_t processor, uint3
     return mppi_computed(add_holder(make, job));
 }
 
-static void add_node(maker *make, uint32_t index)
+static void add_node(job_builder *make, uint32_t index)
 {
     const mppi_node *node = &make->nodes[index];
     mppi_job job = {.op = node->op, .node = index, .block = node->block, .processor = make->plan->homes[index]};
@@ -86,7 +86,7 @@ static void add_node(maker *make, uint32_t index)
 }
 
 /* The job that makes an arm's value stores it straight into the merge's cell, if it can. Otherwise it is copied. */
-static void fill_merge(maker *make, uint32_t merge, uint32_t block)
+static void fill_merge(job_builder *make, uint32_t merge, uint32_t block)
 {
     mppi_plan *plan = make->plan;
     bool is_else = make->blocks[block].exit == MPPI_END_OF_ELSE;
@@ -102,7 +102,7 @@ static void fill_merge(maker *make, uint32_t merge, uint32_t block)
 }
 
 /* Only now is it known who takes the branch. Each of them compares for itself. */
-static void gather_team(maker *make, uint32_t entry)
+static void gather_team(job_builder *make, uint32_t entry)
 {
     mppi_plan *plan = make->plan;
     const mppi_block *block = &make->blocks[entry];
@@ -120,7 +120,7 @@ static void gather_team(maker *make, uint32_t entry)
     }
 }
 
-static void add_block(maker *make, uint32_t index)
+static void add_block(job_builder *make, uint32_t index)
 {
     const mppi_block *block = &make->blocks[index];
     for (uint32_t node = block->first; node < block->end; node++)
@@ -134,8 +134,8 @@ static void add_block(maker *make, uint32_t index)
             fill_merge(make, node, index);
 }
 
-/* The serial program reads them, so they must still be given. */
-static void read_unused_inputs(maker *make, uint32_t last)
+/* The serial program reads even the inputs that it never uses, so they must still be given. */
+static void read_unused_inputs(job_builder *make, uint32_t last)
 {
     for (uint32_t index = make->blocks[last].arm;; index = make->blocks[index].join) {
         for (uint32_t node = make->blocks[index].first; node < make->blocks[index].end; node++)
@@ -149,7 +149,7 @@ static void read_unused_inputs(maker *make, uint32_t last)
 bool mppi_make_jobs(mppi_plan *plan)
 {
     const mppi_graph *graph = plan->graph;
-    maker make = {.plan = plan, .nodes = graph->nodes.items, .blocks = graph->blocks.items};
+    job_builder make = {.plan = plan, .nodes = graph->nodes.items, .blocks = graph->blocks.items};
     make.holders = calloc(graph->nodes.count + 1, sizeof *make.holders);
     make.failed = make.holders == NULL || !GNI_RESERVE(plan->jobs, graph->nodes.count + 1);
     for (size_t i = 0; i < graph->nodes.count && !make.failed; i++)

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /** What the strategies work out about a node. */
-typedef struct sketch {
+typedef struct estimate {
     uint32_t user;   /* The first in its block, or MPPI_NONE. */
     uint32_t tier;   /* From 0. */
     int64_t urgency; /* The longest chain from its start to the end of its block. */
@@ -12,7 +12,7 @@ typedef struct sketch {
     int64_t cursor;
     int64_t finish; /* An estimate; 0 until it is placed. */
     mppi_team holders;
-} sketch;
+} estimate;
 
 typedef struct ranked {
     int64_t urgency;
@@ -24,7 +24,7 @@ typedef struct placer {
     const mpp_machine *machine;
     const mppi_node *nodes;
     const mppi_block *block;
-    sketch *sketches;
+    estimate *estimates;
     ranked *ranking;
     int64_t *tier_work, *tier_cursors;
     int64_t clocks[MPP_MAX_PROCESSORS]; /* In cycles times lanes: as if a processor were one lane, that much faster. */
@@ -58,12 +58,12 @@ static size_t survey(placer *at)
     for (uint32_t node = at->block->first; node < at->block->end; node++) {
         if (!is_work(at, mppi_computed(node)))
             continue;
-        sketch *own = &at->sketches[node];
-        *own = (sketch){.user = MPPI_NONE, .weight = cycles_of(at, node)};
+        estimate *own = &at->estimates[node];
+        *own = (estimate){.user = MPPI_NONE, .weight = cycles_of(at, node)};
         for (int k = 0; k < 3; k++) {
             if (!is_work(at, at->nodes[node].operands[k]))
                 continue;
-            sketch *operand = &at->sketches[at->nodes[node].operands[k].index];
+            estimate *operand = &at->estimates[at->nodes[node].operands[k].index];
             own->tier = (uint32_t)later(own->tier, operand->tier + 1);
             own->weight += operand->user == MPPI_NONE ? operand->weight : 0;
             operand->user = operand->user == MPPI_NONE ? node : operand->user;
@@ -76,7 +76,7 @@ static size_t survey(placer *at)
 static void settle(placer *at, uint32_t node, unsigned processor)
 {
     at->plan->homes[node] = (uint16_t)processor;
-    mppi_join_team(&at->sketches[node].holders, processor);
+    mppi_join_team(&at->estimates[node].holders, processor);
 }
 
 /* The processor whose share of `total` has the point `position`. */
@@ -91,8 +91,8 @@ static void place_subtrees(placer *at, size_t count)
     int64_t roots = at->block->work;
     for (size_t i = count; i-- > 0;) {
         uint32_t node = at->ranking[i].node;
-        sketch *own = &at->sketches[node];
-        int64_t *cursor = own->user != MPPI_NONE ? &at->sketches[own->user].cursor : &roots;
+        estimate *own = &at->estimates[node];
+        int64_t *cursor = own->user != MPPI_NONE ? &at->estimates[own->user].cursor : &roots;
         own->cursor = *cursor - cycles_of(at, node);
         settle(at, node, share_at(at, own->cursor, at->block->work));
         *cursor -= own->weight;
@@ -104,9 +104,9 @@ static void place_layers(placer *at, size_t count)
     for (size_t i = 0; i < count; i++)
         at->tier_work[i] = at->tier_cursors[i] = 0;
     for (size_t i = 0; i < count; i++)
-        at->tier_work[at->sketches[at->ranking[i].node].tier] += cycles_of(at, at->ranking[i].node);
+        at->tier_work[at->estimates[at->ranking[i].node].tier] += cycles_of(at, at->ranking[i].node);
     for (size_t i = 0; i < count; i++) {
-        uint32_t node = at->ranking[i].node, tier = at->sketches[node].tier;
+        uint32_t node = at->ranking[i].node, tier = at->estimates[node].tier;
         int64_t cycles = cycles_of(at, node);
         settle(at, node, share_at(at, at->tier_cursors[tier] + cycles / 2, at->tier_work[tier]));
         at->tier_cursors[tier] += cycles;
@@ -122,25 +122,25 @@ static void place_stages(placer *at, size_t count)
     }
 }
 
-typedef struct offer {
+typedef struct candidate {
     int64_t clock;  /* The processor's, once it has taken the node. */
     int64_t finish; /* Of the node. */
     int64_t cost;   /* That, and what the choice will probably cost later. */
-} offer;
+} candidate;
 
 /* The result will have to meet the other operand of its user, if that is placed already. */
 static bool must_travel(const placer *at, uint32_t node, unsigned processor)
 {
-    uint32_t user = at->sketches[node].user;
+    uint32_t user = at->estimates[node].user;
     for (int k = 0; user != MPPI_NONE && k < 3; k++) {
         mppi_value other = at->nodes[user].operands[k];
-        if (is_work(at, other) && at->sketches[other.index].finish > 0 && at->plan->homes[other.index] != processor)
+        if (is_work(at, other) && at->estimates[other.index].finish > 0 && at->plan->homes[other.index] != processor)
             return true;
     }
     return false;
 }
 
-static offer ask(const placer *at, uint32_t node, unsigned processor)
+static candidate try_processor(const placer *at, uint32_t node, unsigned processor)
 {
     int64_t lanes = at->machine->lanes, message = mppi_message_cycles(at->machine);
     int64_t ready = 0, clock = at->clocks[processor], messages = 0;
@@ -148,7 +148,7 @@ static offer ask(const placer *at, uint32_t node, unsigned processor)
         mppi_value value = at->nodes[node].operands[k];
         if (!has_home(at, value))
             continue;
-        const sketch *operand = &at->sketches[value.index];
+        const estimate *operand = &at->estimates[value.index];
         unsigned home = at->plan->homes[value.index];
         int64_t there = is_work(at, value) ? operand->finish : 0;
         bool is_sent = !mppi_in_team(&operand->holders, processor);
@@ -159,29 +159,29 @@ static offer ask(const placer *at, uint32_t node, unsigned processor)
         ready = later(ready, there);
     }
     int64_t finish = later(clock / lanes, ready) + cycles_of(at, node);
-    return (offer){later(clock, ready * lanes - message * lanes) + cycles_of(at, node), finish,
+    return (candidate){later(clock, ready * lanes - message * lanes) + cycles_of(at, node), finish,
                    finish + (messages + must_travel(at, node, processor)) * message / 2};
 }
 
 static void place_greedily(placer *at, uint32_t node)
 {
     unsigned chosen = 0;
-    offer best = ask(at, node, 0);
+    candidate best = try_processor(at, node, 0);
     for (unsigned processor = 1; processor < (unsigned)at->plan->count; processor++) {
-        offer other = ask(at, node, processor);
+        candidate other = try_processor(at, node, processor);
         if (other.cost < best.cost) {
             best = other;
             chosen = processor;
         }
     }
     settle(at, node, chosen);
-    at->sketches[node].finish = best.finish;
+    at->estimates[node].finish = best.finish;
     at->clocks[chosen] = best.clock;
     for (int k = 0; k < 3; k++) {
         mppi_value value = at->nodes[node].operands[k];
-        if (has_home(at, value) && !mppi_in_team(&at->sketches[value.index].holders, chosen)) {
+        if (has_home(at, value) && !mppi_in_team(&at->estimates[value.index].holders, chosen)) {
             at->clocks[at->plan->homes[value.index]] += at->machine->cycles[MPP_SEND];
-            mppi_join_team(&at->sketches[value.index].holders, chosen);
+            mppi_join_team(&at->estimates[value.index].holders, chosen);
         }
     }
 }
@@ -197,11 +197,11 @@ static void place_by_urgency(placer *at, size_t count)
 {
     for (size_t i = count; i-- > 0;) {
         uint32_t node = at->ranking[i].node;
-        int64_t urgency = at->ranking[i].urgency = at->sketches[node].urgency + cycles_of(at, node);
+        int64_t urgency = at->ranking[i].urgency = at->estimates[node].urgency + cycles_of(at, node);
         for (int k = 0; k < 3; k++) {
             mppi_value value = at->nodes[node].operands[k];
             if (is_work(at, value))
-                at->sketches[value.index].urgency = later(at->sketches[value.index].urgency, urgency);
+                at->estimates[value.index].urgency = later(at->estimates[value.index].urgency, urgency);
         }
     }
     qsort(at->ranking, count, sizeof *at->ranking, most_urgent_first);
@@ -244,16 +244,16 @@ bool mppi_place_nodes(mppi_plan *plan, mppi_strategy strategy)
     const mppi_graph *graph = plan->graph;
     size_t count = graph->nodes.count + 1;
     placer at = {.plan = plan, .machine = graph->machine, .nodes = graph->nodes.items};
-    at.sketches = calloc(count, sizeof *at.sketches);
+    at.estimates = calloc(count, sizeof *at.estimates);
     at.ranking = calloc(count, sizeof *at.ranking);
     at.tier_work = calloc(count, sizeof *at.tier_work);
     at.tier_cursors = calloc(count, sizeof *at.tier_cursors);
-    bool allocated = at.sketches != NULL && at.ranking != NULL && at.tier_work != NULL && at.tier_cursors != NULL;
+    bool allocated = at.estimates != NULL && at.ranking != NULL && at.tier_work != NULL && at.tier_cursors != NULL;
     for (size_t i = 0; allocated && i < graph->blocks.count; i++) {
         at.block = &graph->blocks.items[i];
         place_block(&at, strategy);
     }
-    free(at.sketches);
+    free(at.estimates);
     free(at.ranking);
     free(at.tier_work);
     free(at.tier_cursors);

@@ -81,7 +81,7 @@ static int64_t lower_bound(const mpp_synthesis *made, int processors)
     return mppi_lay_out(graph, made->scratch);
 }
 
-/* While the plan is that for one processor. */
+/* Call it while the plan is still the one for a single processor. */
 static int64_t serial_time(const mpp_synthesis *made)
 {
     for (size_t i = 0; i < made->graph.blocks.count; i++)

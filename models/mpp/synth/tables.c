@@ -12,7 +12,7 @@ typedef struct edge {
     mpp_link_type type;
 } edge;
 
-typedef struct tabler {
+typedef struct table_builder {
     const mppi_plan *plan;
     gni_arena *memory;
     GNI_ARRAY(mpp_operator) operators;
@@ -22,12 +22,12 @@ typedef struct tabler {
     int *exits;            /* By block: its upl or bp. */
     uint32_t block;
     int first_in_block;
-    int gate, gate_output; /* What passes control to the block. */
+    int starter, starter_output; /* The operator that passes control to the block. */
     gni_text scratch;
     bool failed;
-} tabler;
+} table_builder;
 
-static int add_operator(tabler *table, const char *name, int type, int processor, int64_t start)
+static int add_operator(table_builder *table, const char *name, int type, int processor, int64_t start)
 {
     mpp_operator added = {.name = name,
                           .type = type,
@@ -41,7 +41,7 @@ static int add_operator(tabler *table, const char *name, int type, int processor
 }
 
 /* Gives the newest operator one more operand. */
-static void link_from(tabler *table, int from, int output, mpp_link_type type)
+static void link_from(table_builder *table, int from, int output, mpp_link_type type)
 {
     if (table->failed)
         return;
@@ -54,7 +54,7 @@ static void link_from(tabler *table, int from, int output, mpp_link_type type)
 }
 
 /* The name is `scratch`. */
-static const char *keep_name(tabler *table)
+static const char *keep_name(table_builder *table)
 {
     const char *name = gni_arena_string(table->memory, gni_text_string(&table->scratch));
     table->failed |= name == NULL || table->scratch.failed;
@@ -62,7 +62,7 @@ static const char *keep_name(tabler *table)
     return name != NULL ? name : "";
 }
 
-static int declare(tabler *table, const char *name, int type)
+static int declare(table_builder *table, const char *name, int type)
 {
     uint32_t known = gni_map_find(&table->declared, name, strlen(name));
     if (known != GNI_NOT_FOUND)
@@ -72,7 +72,7 @@ static int declare(tabler *table, const char *name, int type)
     return added;
 }
 
-static int operator_for(tabler *table, mppi_value value)
+static int operator_for(table_builder *table, mppi_value value)
 {
     if (value.kind != MPPI_CONSTANT)
         return value.kind == MPPI_COMPUTED ? table->results[value.index] : NOBODY;
@@ -80,8 +80,8 @@ static int operator_for(tabler *table, mppi_value value)
     return declare(table, keep_name(table), CONSTANT_TYPE);
 }
 
-/* An operator that no other of its block feeds is started by the block's gate. */
-static int add_operation(tabler *table, const mppi_node *node, const char *name, int processor, int64_t start)
+/* An operator with no operand from its own block gets a control link from the starter. */
+static int add_operation(table_builder *table, const mppi_node *node, const char *name, int processor, int64_t start)
 {
     int operands[3];
     bool is_fed = false;
@@ -94,12 +94,12 @@ static int add_operation(tabler *table, const mppi_node *node, const char *name,
     for (int k = 0; k < 3; k++)
         if (operands[k] != NOBODY)
             link_from(table, operands[k], 0, MPP_DATA_LINK);
-    if (!is_fed && table->gate != NOBODY)
-        link_from(table, table->gate, table->gate_output, MPP_CONTROL_LINK);
+    if (!is_fed && table->starter != NOBODY)
+        link_from(table, table->starter, table->starter_output, MPP_CONTROL_LINK);
     return added;
 }
 
-static const char *title_of(tabler *table, const mppi_node *node, const mpp_program *program)
+static const char *title_of(table_builder *table, const mppi_node *node, const mpp_program *program)
 {
     if (node->op == MPP_SCANF)
         gni_text_printf(&table->scratch, "%s_in", program->inputs.items[node->detail].name);
@@ -110,7 +110,7 @@ static const char *title_of(tabler *table, const mppi_node *node, const mpp_prog
     return keep_name(table);
 }
 
-static void add_node(tabler *table, uint32_t index, const mpp_program *program)
+static void add_node(table_builder *table, uint32_t index, const mpp_program *program)
 {
     const mppi_plan *plan = table->plan;
     const mppi_node *node = &plan->graph->nodes.items[index];
@@ -130,7 +130,7 @@ static void add_node(tabler *table, uint32_t index, const mpp_program *program)
 }
 
 /* The jump waits for each operator of its block that nothing else there waits for. */
-static void add_exit(tabler *table, mpp_op op, int64_t start, uint32_t first_target, uint32_t second_target)
+static void add_exit(table_builder *table, mpp_op op, int64_t start, uint32_t first_target, uint32_t second_target)
 {
     int exit = table->exits[table->block] = add_operator(table, mpp_op_name(op), mppi_operations[op].type, 1, start);
     if (op == MPP_UPL)
@@ -138,8 +138,8 @@ static void add_exit(tabler *table, mpp_op op, int64_t start, uint32_t first_tar
     for (int i = table->first_in_block; i < exit && !table->failed; i++)
         if (table->operators.items[i].consumer_count == 0)
             link_from(table, i, 0, MPP_CONTROL_LINK);
-    if (exit == table->first_in_block && table->gate != NOBODY)
-        link_from(table, table->gate, table->gate_output, MPP_CONTROL_LINK);
+    if (exit == table->first_in_block && table->starter != NOBODY)
+        link_from(table, table->starter, table->starter_output, MPP_CONTROL_LINK);
     if (table->failed)
         return;
     table->operators.items[exit].targets[0] = (int)first_target;
@@ -147,22 +147,22 @@ static void add_exit(tabler *table, mpp_op op, int64_t start, uint32_t first_tar
     table->operators.items[table->first_in_block].label = (int)table->block;
 }
 
-static void open_block(tabler *table)
+static void open_block(table_builder *table)
 {
     const mppi_block *blocks = table->plan->graph->blocks.items, *block = &blocks[table->block];
     table->first_in_block = (int)table->operators.count;
     if (block->arm == table->block) {
-        table->gate = table->block > 0 ? table->exits[block->entry] : NOBODY;
-        table->gate_output = block->entry + 1 != table->block;
+        table->starter = table->block > 0 ? table->exits[block->entry] : NOBODY;
+        table->starter_output = block->entry + 1 != table->block;
         return;
     }
-    table->gate = add_operator(table, "l.o", CONTROL_MERGE_TYPE, 1, table->plan->blocks[table->block].start);
-    table->gate_output = 0;
+    table->starter = add_operator(table, "l.o", CONTROL_MERGE_TYPE, 1, table->plan->blocks[table->block].start);
+    table->starter_output = 0;
     link_from(table, table->exits[blocks[block[-1].entry].otherwise - 1], 0, MPP_CONTROL_LINK);
     link_from(table, table->exits[table->block - 1], 0, MPP_CONTROL_LINK);
 }
 
-static void add_block(tabler *table, const mpp_program *program)
+static void add_block(table_builder *table, const mpp_program *program)
 {
     const mppi_plan *plan = table->plan;
     const mppi_block *block = &plan->graph->blocks.items[table->block];
@@ -182,7 +182,7 @@ static void add_block(tabler *table, const mpp_program *program)
     }
 }
 
-static void add_stop(tabler *table)
+static void add_stop(table_builder *table)
 {
     int stop = add_operator(table, "stop", mppi_operations[MPP_STOP].type, 1, table->plan->makespan);
     link_from(table, stop - 1, 0, MPP_CONTROL_LINK);
@@ -191,7 +191,7 @@ static void add_stop(tabler *table)
 }
 
 /* Each operator's entries stand together in both lists. */
-static void list_links(tabler *table, mpp_link *operands, mpp_link *consumers)
+static void list_links(table_builder *table, mpp_link *operands, mpp_link *consumers)
 {
     mpp_operator *operators = table->operators.items;
     int end = 0;
@@ -213,7 +213,7 @@ static void list_links(tabler *table, mpp_link *operands, mpp_link *consumers)
 
 bool mppi_build_tables(const mppi_plan *plan, const mpp_program *program, gni_arena *memory, mpp_tables *tables)
 {
-    tabler table = {.plan = plan, .memory = memory};
+    table_builder table = {.plan = plan, .memory = memory};
     table.results = gni_arena_alloc(memory, plan->graph->nodes.count + 1, sizeof *table.results);
     table.exits = gni_arena_alloc(memory, plan->graph->blocks.count, sizeof *table.exits);
     table.failed = memory->failed;

@@ -20,7 +20,7 @@ typedef struct progress {
     bool started;
 } progress;
 
-typedef struct timer {
+typedef struct scheduler {
     mppi_plan *plan;
     const mpp_machine *machine;
     mppi_job *jobs;
@@ -31,7 +31,7 @@ typedef struct timer {
     GNI_ARRAY(uint16_t) to_visit; /* The processors that may be able to start something. */
     uint32_t placed;              /* In the plan's order. */
     bool failed;
-} timer;
+} scheduler;
 
 static bool precedes(const entry *a, const entry *b)
 {
@@ -40,12 +40,12 @@ static bool precedes(const entry *a, const entry *b)
 
 GNI_DEFINE_HEAP(entries, entry, precedes)
 
-static void push(timer *time, heap *entries, entry added)
+static void push(scheduler *self, heap *entries, entry added)
 {
     if (GNI_RESERVE(*entries, entries->count + 1))
         entries_push(entries->items, entries->count++, added);
     else
-        time->failed = true;
+        self->failed = true;
 }
 
 static uint32_t pop(heap *entries)
@@ -53,31 +53,31 @@ static uint32_t pop(heap *entries)
     return entries_pop(entries->items, entries->count--).job;
 }
 
-static int64_t cycles_of(const timer *time, const mppi_job *job)
+static int64_t cycles_of(const scheduler *self, const mppi_job *job)
 {
-    return mppi_node_cycles(time->machine, job->op);
+    return mppi_node_cycles(self->machine, job->op);
 }
 
-static int64_t flight_to(const timer *time, const mppi_job *job)
+static int64_t flight_to(const scheduler *self, const mppi_job *job)
 {
-    return job->op == MPP_RECEIVE ? mppi_flight_time(time->plan, job->peer, job->processor) : 0;
+    return job->op == MPP_RECEIVE ? mppi_flight_time(self->plan, job->peer, job->processor) : 0;
 }
 
 /* A key is minus the longest chain from the job's start to the end of its block. */
-static void link_jobs(timer *time)
+static void link_jobs(scheduler *self)
 {
-    size_t count = time->plan->jobs.count;
+    size_t count = self->plan->jobs.count;
     for (size_t i = 0; i < count; i++)
-        time->states[i].first_link = MPPI_NONE;
+        self->states[i].first_link = MPPI_NONE;
     for (uint32_t i = (uint32_t)count; i-- > 0;) {
-        const mppi_job *job = &time->jobs[i];
-        progress *own = &time->states[i];
-        own->key -= cycles_of(time, job) + flight_to(time, job);
+        const mppi_job *job = &self->jobs[i];
+        progress *own = &self->states[i];
+        own->key -= cycles_of(self, job) + flight_to(self, job);
         for (uint32_t k = 0; k < 3; k++) {
             uint32_t index = job->operands[k].index;
-            if (job->operands[k].kind != MPPI_COMPUTED || time->jobs[index].block != job->block)
+            if (job->operands[k].kind != MPPI_COMPUTED || self->jobs[index].block != job->block)
                 continue;
-            progress *operand = &time->states[index];
+            progress *operand = &self->states[index];
             operand->key = own->key < operand->key ? own->key : operand->key;
             own->next_links[k] = operand->first_link;
             operand->first_link = 3 * i + k;
@@ -86,15 +86,15 @@ static void link_jobs(timer *time)
     }
 }
 
-static void start(timer *time, uint32_t index, int64_t now)
+static void start(scheduler *self, uint32_t index, int64_t now)
 {
-    mppi_job *job = &time->jobs[index];
+    mppi_job *job = &self->jobs[index];
     job->start = now;
-    time->states[index].started = true;
-    time->plan->order.items[time->placed++] = index;
-    push(time, &time->events, (entry){now + cycles_of(time, job), index});
+    self->states[index].started = true;
+    self->plan->order.items[self->placed++] = index;
+    push(self, &self->events, (entry){now + cycles_of(self, job), index});
     if (job->op == MPP_SEND)
-        time->states[index + 1].key = INT64_MIN + time->placed;
+        self->states[index + 1].key = INT64_MIN + self->placed;
 }
 
 static bool takes_lane(const mppi_job *job)
@@ -102,55 +102,55 @@ static bool takes_lane(const mppi_job *job)
     return job->op != MPPI_MERGE && mppi_takes_lane(job->op);
 }
 
-static void make_ready(timer *time, uint32_t index)
+static void make_ready(scheduler *self, uint32_t index)
 {
-    uint16_t processor = time->jobs[index].processor;
-    push(time, &time->ready[processor], (entry){time->states[index].key, index});
-    time->failed |= !GNI_PUSH(time->to_visit, processor);
+    uint16_t processor = self->jobs[index].processor;
+    push(self, &self->ready[processor], (entry){self->states[index].key, index});
+    self->failed |= !GNI_PUSH(self->to_visit, processor);
 }
 
-static void finish(timer *time, uint32_t index, int64_t now)
+static void finish(scheduler *self, uint32_t index, int64_t now)
 {
-    const mppi_job *job = &time->jobs[index];
-    time->lanes_in_use[job->processor] -= takes_lane(job);
-    time->failed |= !GNI_PUSH(time->to_visit, job->processor);
-    for (uint32_t link = time->states[index].first_link; link != MPPI_NONE;
-         link = time->states[link / 3].next_links[link % 3]) {
+    const mppi_job *job = &self->jobs[index];
+    self->lanes_in_use[job->processor] -= takes_lane(job);
+    self->failed |= !GNI_PUSH(self->to_visit, job->processor);
+    for (uint32_t link = self->states[index].first_link; link != MPPI_NONE;
+         link = self->states[link / 3].next_links[link % 3]) {
         uint32_t user = link / 3;
         if (job->op == MPP_SEND)
-            push(time, &time->events, (entry){now + flight_to(time, &time->jobs[user]), user});
-        else if (--time->states[user].unmet == 0)
-            make_ready(time, user);
+            push(self, &self->events, (entry){now + flight_to(self, &self->jobs[user]), user});
+        else if (--self->states[user].unmet == 0)
+            make_ready(self, user);
     }
 }
 
-static void fill_lanes(timer *time, int64_t now)
+static void fill_lanes(scheduler *self, int64_t now)
 {
-    while (time->to_visit.count > 0) {
-        uint16_t processor = time->to_visit.items[--time->to_visit.count];
-        heap *ready = &time->ready[processor];
-        for (; ready->count > 0 && time->lanes_in_use[processor] < time->machine->lanes;
-             time->lanes_in_use[processor]++)
-            start(time, pop(ready), now);
+    while (self->to_visit.count > 0) {
+        uint16_t processor = self->to_visit.items[--self->to_visit.count];
+        heap *ready = &self->ready[processor];
+        for (; ready->count > 0 && self->lanes_in_use[processor] < self->machine->lanes;
+             self->lanes_in_use[processor]++)
+            start(self, pop(ready), now);
     }
 }
 
 /* Gives its length. */
-static int64_t time_block(timer *time, const uint32_t *members, size_t count)
+static int64_t time_block(scheduler *self, const uint32_t *members, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        if (!takes_lane(&time->jobs[members[i]]))
-            start(time, members[i], 0);
-        else if (time->states[members[i]].unmet == 0)
-            make_ready(time, members[i]);
+        if (!takes_lane(&self->jobs[members[i]]))
+            start(self, members[i], 0);
+        else if (self->states[members[i]].unmet == 0)
+            make_ready(self, members[i]);
     }
-    for (int64_t now = 0;; now = time->events.items[0].key) {
-        while (time->events.count > 0 && time->events.items[0].key == now) {
-            uint32_t job = pop(&time->events);
-            time->states[job].started ? finish(time, job, now) : make_ready(time, job);
+    for (int64_t now = 0;; now = self->events.items[0].key) {
+        while (self->events.count > 0 && self->events.items[0].key == now) {
+            uint32_t job = pop(&self->events);
+            self->states[job].started ? finish(self, job, now) : make_ready(self, job);
         }
-        fill_lanes(time, now);
-        if (time->events.count == 0)
+        fill_lanes(self, now);
+        if (self->events.count == 0)
             return now;
     }
 }
@@ -171,26 +171,26 @@ static void group_by_block(mppi_plan *plan, uint32_t *members)
 bool mppi_time_jobs(mppi_plan *plan)
 {
     size_t count = plan->jobs.count;
-    timer time = {.plan = plan, .machine = plan->graph->machine, .jobs = plan->jobs.items};
+    scheduler self = {.plan = plan, .machine = plan->graph->machine, .jobs = plan->jobs.items};
     uint32_t *members = calloc(count + 1, sizeof *members);
-    time.states = calloc(count + 1, sizeof *time.states);
-    time.failed = members == NULL || time.states == NULL || !GNI_RESERVE(plan->order, count + 1);
-    if (!time.failed) {
-        link_jobs(&time);
+    self.states = calloc(count + 1, sizeof *self.states);
+    self.failed = members == NULL || self.states == NULL || !GNI_RESERVE(plan->order, count + 1);
+    if (!self.failed) {
+        link_jobs(&self);
         group_by_block(plan, members);
     }
-    for (size_t i = 0; i < plan->graph->blocks.count && !time.failed; i++) {
+    for (size_t i = 0; i < plan->graph->blocks.count && !self.failed; i++) {
         mppi_block_plan *block = &plan->blocks[i];
-        block->length = time_block(&time, members + block->first, block->end - block->first);
+        block->length = time_block(&self, members + block->first, block->end - block->first);
     }
     plan->makespan = mppi_lay_out(plan->graph, plan->blocks);
     for (int processor = 0; processor < plan->count; processor++)
-        free(time.ready[processor].items);
-    free(time.events.items);
-    free(time.to_visit.items);
-    free(time.states);
+        free(self.ready[processor].items);
+    free(self.events.items);
+    free(self.to_visit.items);
+    free(self.states);
     free(members);
-    return !time.failed;
+    return !self.failed;
 }
 
 /* All processors move from block to block together, and a join waits for the longer arm. */
