@@ -17,6 +17,9 @@ typedef struct request {
     cli_settings inputs;
     bool rows, print;
     mpp_machine machine;
+    mpp_run *run;
+    mpp_result result;
+    gn_error error;
 } request;
 
 static void print_rows(const mpp_result *result)
@@ -85,63 +88,69 @@ static void print_summary(const request *asked, const mpp_result *result)
     cli_print_degrees(result->overlap, " cycles", "every row keeps to its time");
 }
 
-static int answer(request *asked, mpp_run *run)
+static bool finish(void *user)
 {
-    mpp_result result;
-    gn_error error;
+    request *asked = user;
+    return mpp_run_finish(asked->run, &asked->result, &asked->error) == GN_OK;
+}
+
+static int answer(request *asked)
+{
+    const mpp_result *result = &asked->result;
     cli_report *report = &asked->session.report;
     if (!cli_session_begin_report(&asked->session, asked->file))
         return CLI_FAILED;
     for (size_t i = 0; i < asked->inputs.count; i++)
         gn_report_add_fact(report->page, asked->inputs.items[i].name, asked->inputs.items[i].value);
-    gn_report_watch_mpp(report->page, run);
-    if (!cli_session_run(&asked->session, mpp_run_sim(run)))
+    gn_report_watch_mpp(report->page, asked->run);
+    asked->session.finish = finish;
+    asked->session.user = asked;
+    if (!cli_session_run(&asked->session, mpp_run_sim(asked->run)))
         return CLI_FAILED;
-    bool finished = mpp_run_finish(run, &result, &error) == GN_OK;
-    gn_report_add_mpp(report->page, &result);
-    if (!cli_report_end(report, finished ? NULL : &error) && finished)
+    const gn_error *failure = asked->error.status != GN_OK ? &asked->error : NULL;
+    gn_report_add_mpp(report->page, result);
+    if (!cli_report_end(report, failure) && failure == NULL)
         return CLI_FAILED;
     gn_sink *json = cli_json_open();
-    if (!finished) {
-        gni_put_truth(json, "deadlock", result.deadlocked);
-        cli_fail_after(&error, json);
-        return result.deadlocked ? CLI_DEADLOCK : CLI_FAILED;
+    if (failure != NULL) {
+        gni_put_truth(json, "deadlock", result->deadlocked);
+        cli_fail_after(failure, json);
+        return result->deadlocked ? CLI_DEADLOCK : CLI_FAILED;
     }
     if (json != NULL) {
-        mpp_result_describe(&result, json);
+        mpp_result_describe(result, json);
         if (asked->rows)
-            mpp_rows_describe(&result, json);
+            mpp_rows_describe(result, json);
         cli_json_close(json);
     } else if (asked->print) {
-        fputs(result.printed, stdout);
+        fputs(result->printed, stdout);
     } else {
-        print_summary(asked, &result);
+        print_summary(asked, result);
     }
     return CLI_DONE;
 }
 
-static gn_status prepare(request *asked, const mpp_program *program, mpp_run **run, gn_error *error)
+static gn_status prepare(request *asked, const mpp_program *program, gn_error *error)
 {
     gn_sim_options options = cli_session_options(&asked->session);
     asked->machine = *mpp_program_machine(program);
     gn_status status = cli_mpp_change_machine(&asked->machine, asked->machine_file, &asked->session.params, error);
-    status = status ? status : mpp_run_create(program, &asked->machine, &options, run, error);
+    status = status ? status : mpp_run_create(program, &asked->machine, &options, &asked->run, error);
     if (status == GN_OK && asked->input_file != NULL)
-        status = mpp_run_load_inputs(*run, asked->input_file, error);
+        status = mpp_run_load_inputs(asked->run, asked->input_file, error);
     for (size_t i = 0; i < asked->inputs.count && status == GN_OK; i++)
-        status = mpp_run_parse_input(*run, asked->inputs.items[i].name, asked->inputs.items[i].value, error);
+        status = mpp_run_parse_input(asked->run, asked->inputs.items[i].name, asked->inputs.items[i].value, error);
     return status;
 }
 
 static int serve(request *asked)
 {
     mpp_program *program;
-    mpp_run *run = NULL;
     gn_error error;
     gn_status status = mpp_program_load(asked->file, &program, &error);
-    status = status ? status : prepare(asked, program, &run, &error);
-    int exit_status = status == GN_OK ? answer(asked, run) : cli_fail(&error);
-    mpp_run_destroy(run);
+    status = status ? status : prepare(asked, program, &error);
+    int exit_status = status == GN_OK ? answer(asked) : cli_fail(&error);
+    mpp_run_destroy(asked->run);
     mpp_program_destroy(program);
     return exit_status;
 }

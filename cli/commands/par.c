@@ -13,6 +13,8 @@ typedef struct request {
     cli_session session;
     cli_par_answer answer;
     const char *graph_file;
+    par_run *run;
+    gn_error error;
 } request;
 
 static void print_json(const cli_par_answer *answer)
@@ -31,22 +33,30 @@ static gn_status save_graph(const par_graph *graph, const char *path, gn_error *
     return gni_output_save(path, &(gni_text){.items = (char *)graph->dot, .count = strlen(graph->dot)}, error);
 }
 
-static int run_and_print(request *asked, par_run *run)
+static bool finish(void *user)
 {
-    gn_error error;
+    request *asked = user;
+    return par_run_finish(asked->run, &asked->answer.result, &asked->error) == GN_OK;
+}
+
+static int run_and_print(request *asked)
+{
+    gn_error *error = &asked->error;
     cli_report *report = &asked->session.report;
     if (!cli_session_begin_report(&asked->session, asked->answer.file))
         return CLI_FAILED;
     gn_report_add_fact(report->page, "machine", asked->answer.machine_name);
-    gn_report_watch_par(report->page, run);
-    if (!cli_session_run(&asked->session, gnmpi_run_sim(par_run_mpi(run))))
+    gn_report_watch_par(report->page, asked->run);
+    asked->session.finish = finish;
+    asked->session.user = asked;
+    if (!cli_session_run(&asked->session, gnmpi_run_sim(par_run_mpi(asked->run))))
         return CLI_FAILED;
-    if (par_run_finish(run, &asked->answer.result, &error) != GN_OK) {
-        cli_report_end(report, &error);
-        return cli_fail(&error);
+    if (error->status != GN_OK) {
+        cli_report_end(report, error);
+        return cli_fail(error);
     }
-    if (asked->graph_file != NULL && save_graph(asked->answer.graph, asked->graph_file, &error) != GN_OK)
-        return cli_fail(&error);
+    if (asked->graph_file != NULL && save_graph(asked->answer.graph, asked->graph_file, error) != GN_OK)
+        return cli_fail(error);
     gn_report_add_mpi(report->page, &asked->answer.result.mpi);
     if (!cli_report_end(report, NULL))
         return CLI_FAILED;
@@ -58,16 +68,15 @@ static int serve(request *asked)
 {
     cli_par_answer *answer = &asked->answer;
     gn_sim_options options = cli_session_options(&asked->session);
-    par_run *run = NULL;
     gn_error error;
     par_settings settings = {asked->session.params.items, asked->session.params.count, &answer->machine};
     gn_status status = gnmpi_machine_load(&answer->machine, answer->machine_name, &error);
     status = status ? status : par_load(answer->file, &settings, &answer->program, &error);
     status =
-        status ? status : par_run_create(answer->program, &answer->options, &answer->machine, &options, &run, &error);
+        status ? status : par_run_create(answer->program, &answer->options, &answer->machine, &options, &asked->run, &error);
     status = status ? status : par_graph_create(answer->program, &answer->graph, &error);
-    int exit_status = status == GN_OK ? run_and_print(asked, run) : cli_fail(&error);
-    par_run_destroy(run);
+    int exit_status = status == GN_OK ? run_and_print(asked) : cli_fail(&error);
+    par_run_destroy(asked->run);
     par_graph_destroy(answer->graph);
     par_program_destroy(answer->program);
     return exit_status;
