@@ -7,6 +7,11 @@
 #define WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" DIGITS
 #define NO_BREAK_SPACE "\xC2\xA0"
 
+static bool sees_pair(const gni_c_lexer *in, const char *pair)
+{
+    return in->at[0] == pair[0] && in->at[1] == pair[1];
+}
+
 static bool skip_splice(gni_c_lexer *in)
 {
     if (*in->at != '\\' || in->source->language->is_par)
@@ -37,11 +42,11 @@ void gni_c_skip_blanks(gni_c_lexer *in)
 {
     for (;;) {
         in->at += strspn(in->at, " \t\r\f\v");
-        if (strncmp(in->at, "//", 2) == 0)
+        if (sees_pair(in, "//"))
             skip_line(in);
-        else if (strncmp(in->at, "/*", 2) == 0)
+        else if (sees_pair(in, "/*"))
             skip_comment(in);
-        else if (strncmp(in->at, NO_BREAK_SPACE, 2) == 0)
+        else if (sees_pair(in, NO_BREAK_SPACE))
             in->at += 2;
         else if (!skip_splice(in))
             return;

@@ -33,6 +33,7 @@ static void operators_follow_c(void)
     } cases[] = {
         {"1 + 2 * 3 - 4 / 3", "6"},
         {"10 - 3 - 2", "5"},
+        {"010--1 // Unlike C, no octal, no `--`, and no joined lines: \\\n++2", "13"},
         {"-7 / 2 * 100 + -7 % 3 * 10 + -7 mod 3", "-308"},
         {"1 << 2 + 1 | 1 ^ 3 & 2", "11"},
         {"-8 >> 1", "-4"},
