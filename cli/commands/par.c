@@ -72,8 +72,9 @@ static int serve(request *asked)
     par_settings settings = {asked->session.params.items, asked->session.params.count, &answer->machine};
     gn_status status = gnmpi_machine_load(&answer->machine, answer->machine_name, &error);
     status = status ? status : par_load(answer->file, &settings, &answer->program, &error);
-    status =
-        status ? status : par_run_create(answer->program, &answer->options, &answer->machine, &options, &asked->run, &error);
+    status = status
+                 ? status
+                 : par_run_create(answer->program, &answer->options, &answer->machine, &options, &asked->run, &error);
     status = status ? status : par_graph_create(answer->program, &answer->graph, &error);
     int exit_status = status == GN_OK ? run_and_print(asked) : cli_fail(&error);
     par_run_destroy(asked->run);

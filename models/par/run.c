@@ -28,7 +28,7 @@ static step_cells cells_of(const par_run *run, int rank, uint32_t operation)
     uint32_t number = operation - gnmpi_schedule_first(run->schedule, rank);
     pari_step step = processor->steps.items[number];
     return (step_cells){step, processor->operands.count > 0 ? processor->operands.items + step.first_operand : NULL,
-                       processor->memory.items, &processor->memory.items[processor->first_step_cell + number]};
+                        processor->memory.items, &processor->memory.items[processor->first_step_cell + number]};
 }
 
 static void compute(par_run *run, step_cells at)

@@ -82,8 +82,8 @@ static const char *spell_transformed(transformer *in, const pari_assignment *ass
 gn_status pari_transform(par_program *program, gn_error *error)
 {
     transformer in = {.program = program,
-                 .last_writer = calloc(program->element_count + 1, sizeof *in.last_writer),
-                 .reads = calloc(program->most_reads + 1, sizeof *in.reads)};
+                      .last_writer = calloc(program->element_count + 1, sizeof *in.last_writer),
+                      .reads = calloc(program->most_reads + 1, sizeof *in.reads)};
     program->statements = gni_arena_alloc(&program->arena, program->assignments.count + 1, sizeof(par_statement));
     gn_status status = in.last_writer && in.reads && program->statements ? GN_OK : GN_ERR_MEMORY;
     for (uint32_t number = 0; number < program->assignments.count && status == GN_OK; number++) {

@@ -160,7 +160,7 @@ static candidate try_processor(const placer *at, uint32_t node, unsigned process
     }
     int64_t finish = later(clock / lanes, ready) + cycles_of(at, node);
     return (candidate){later(clock, ready * lanes - message * lanes) + cycles_of(at, node), finish,
-                   finish + (messages + must_travel(at, node, processor)) * message / 2};
+                       finish + (messages + must_travel(at, node, processor)) * message / 2};
 }
 
 static void place_greedily(placer *at, uint32_t node)
