@@ -27,6 +27,14 @@ static gn_status end_report(gn_status status, gn_report *report, gn_error *error
     return status;
 }
 
+/* Closes the sink. */
+static gn_status note_json(gn_sink *json, gn_error *error)
+{
+    char *text;
+    gn_status status = gn_json_close(json, &text, error);
+    return THEN(note_new_text(text, error));
+}
+
 static gn_status run_timed_program(const void *path, gn_error *error)
 {
     mpp_machine machine = mpp_machine_defaults();
@@ -103,9 +111,12 @@ static gn_status run_par(const void *path, gn_error *error)
     for (size_t i = 0; i < count; i++)
         note("%s %s", statements[i].text, statements[i].rule != PAR_DIRECT ? statements[i].transformed : "");
     THEN(par_run_create(program, &(par_options){.processors = 3}, &machine, NULL, &run, error));
-    THEN(par_run_finish(run, &result, error));
-    for (size_t i = 0; status == GN_OK && i < result.array_count; i++)
-        note("%s %d %zu %a", result.arrays[i].name, result.arrays[i].values[1], result.message_count, result.mpi.time);
+    if (THEN(par_run_finish(run, &result, error)) == GN_OK) {
+        gn_sink *json = gn_json_open(NULL);
+        par_result_describe(&result, json);
+        par_data_describe(&result, json);
+        status = note_json(json, error);
+    }
     par_run_destroy(run);
     par_graph_destroy(graph);
     par_program_destroy(program);
@@ -122,6 +133,7 @@ typedef struct block {
     topo_kind kind;
     uint32_t size;
     blocks_job job;
+    const char *list;
 } block;
 
 static gn_status run_block(const void *subject, gn_error *error)
@@ -130,14 +142,17 @@ static gn_status run_block(const void *subject, gn_error *error)
     topo_network network;
     gn_net *net = NULL;
     gn_sim *sim = NULL;
-    blocks_processor processors[4];
     gn_status status = topo_make(asked->kind, asked->size, &network, error);
-    THEN(blocks_build(&network, &asked->job, &net, error));
+    blocks_job *job = NULL;
+    THEN(blocks_job_complete(&network, &asked->job, asked->list, 1, &job, error));
+    THEN(blocks_build(&network, job, &net, error));
     THEN(gn_sim_create(net, NULL, &sim, error));
-    size_t count = THEN(gn_sim_run(sim, error)) == GN_OK ? blocks_read(sim, processors, GNI_LENGTH(processors)) : 0;
-    for (size_t i = 0; i < count; i++)
-        note("%u %a %s", processors[i].node, gn_value_number(processors[i].value),
-             gn_value_type(processors[i].value) == GN_TEXT ? gn_value_text(processors[i].value) : "");
+    if (THEN(gn_sim_run(sim, error)) == GN_OK) {
+        gn_sink *json = gn_json_open(NULL);
+        blocks_describe(job, sim, json);
+        status = note_json(json, error);
+    }
+    blocks_job_destroy(job);
     gn_sim_destroy(sim);
     gn_net_destroy(net);
     return status;
@@ -159,10 +174,10 @@ static void network_algorithms_run(void)
     static const double numbers[] = {3, 1, 4, 2};
     static const char *const words[] = {"a", "b", "c", "d"};
     const block blocks[] = {
-        {TOPO_MESH2D, 2, {BLOCKS_SORT, .numbers = numbers, .count = 4}},
-        {TOPO_RING, 4, {BLOCKS_PREFIX, .operation = "b + a", .words = words, .count = 4}},
-        {TOPO_DE_BRUIJN, 2, {BLOCKS_SEMIGROUP, .numbers = numbers, .count = 4}},
-        {TOPO_HYPERCUBE, 2, {BLOCKS_ROUTE, .to = 3, .numbers = numbers, .count = 4}},
+        {TOPO_MESH2D, 2, {.task = BLOCKS_SORT}, NULL},
+        {TOPO_RING, 4, {BLOCKS_PREFIX, .operation = "b + a", .words = words, .count = 4}, NULL},
+        {TOPO_DE_BRUIJN, 2, {.task = BLOCKS_SEMIGROUP}, "3,1,4,2"},
+        {TOPO_HYPERCUBE, 2, {BLOCKS_ROUTE, .to = 3, .numbers = numbers, .count = 4}, NULL},
     };
     for (size_t i = 0; i < GNI_LENGTH(blocks); i++)
         survive_shortages(blocks_task_name(blocks[i].job.task), run_block, &blocks[i], GN_OK);
@@ -173,11 +188,14 @@ static gn_status simulate_cluster(const void *subject, gn_error *error)
 {
     (void)subject;
     scaling_cluster cluster = scaling_defaults();
-    scaling_simulation simulation;
+    scaling_table *table = NULL;
+    gn_report *report = gn_report_create("scaling");
     gn_status status = scaling_set(&cluster, "L", "100", error);
-    if (THEN(scaling_simulate(&cluster, 3, NULL, &simulation, error)) == GN_OK)
-        note("%a %a %a", simulation.iteration, simulation.overlapped, simulation.degrees.mu);
-    return status;
+    THEN(scaling_table_create(&cluster, (double[]){3}, 1, &table, error));
+    if (THEN(scaling_table_simulate(table, NULL, error)) == GN_OK)
+        gn_report_add_scaling(report, table);
+    scaling_table_destroy(table);
+    return end_report(status, report, error);
 }
 
 static gn_status measure_table(const void *path, gn_error *error)
