@@ -24,10 +24,11 @@ static bool within_edits(const char *a, const char *b, size_t edits)
            (swapped && within_edits(a + 2, b + 2, edits));
 }
 
+/* Two edits make another word of a short one: "incast" is no misspelling of "bcast". */
 void gni_suggest(gni_suggestion *suggestion, const char *candidate)
 {
     size_t length = strlen(suggestion->wanted);
-    size_t too_far = suggestion->best != NULL ? suggestion->distance : length < 3 ? 1 : length < 6 ? 2 : 3;
+    size_t too_far = suggestion->best != NULL ? suggestion->distance : length < 3 ? 1 : length < 8 ? 2 : 3;
     for (size_t edits = 0; edits < too_far; edits++) {
         if (within_edits(suggestion->wanted, candidate, edits)) {
             suggestion->best = candidate;

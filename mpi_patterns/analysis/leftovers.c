@@ -105,35 +105,38 @@ static void add_wait(gni_text *text, const gnmpi_run *run, gnmpi_blockage wait)
     add_operation(text, run, wait.operation, sentence);
 }
 
-/* A wrong tag looks like a deadlock, so point at a message that the first waiting receive has passed over. */
-static void add_near_miss(gni_text *text, const gnmpi_run *run, gnmpi_blockage wait)
+/* A wrong tag, or a wildcard that took the wrong message, looks like a deadlock. So point at a message that nobody
+ * received: one for the first rank that waits, if there is one. */
+static void add_unreceived(gni_text *text, gnmpi_run *run)
 {
-    if (run->ops[wait.operation].kind != GNMPI_RECV)
-        return;
+    const gnmpii_item *shown = NULL;
     for (gn_token *token = gn_sim_first_token(run->sim, GNMPII_DELIVERED); token; token = gn_token_next(token)) {
         const gnmpii_item *message = gnmpii_item_of(token);
-        if (run->ops[message->op].peer != wait.rank)
+        if (gnmpii_cost_of(run, message)->rendezvous) /* Its sender is among those that wait. */
             continue;
-        char sentence[96];
-        snprintf(sentence, sizeof sentence, "rank %u has sent rank %d a message that does not match", message->rank,
-                 wait.rank);
-        add_operation(text, run, message->op, sentence);
-        return;
+        bool is_for_first = run->ops[message->op].peer == run->waits.items[0].rank;
+        shown = shown == NULL || is_for_first ? message : shown;
+        if (is_for_first)
+            break;
     }
+    if (shown == NULL)
+        return;
+    char sentence[96];
+    snprintf(sentence, sizeof sentence, "rank %u has sent rank %d a message that no receive matches", shown->rank,
+             run->ops[shown->op].peer);
+    add_operation(text, run, shown->op, sentence);
 }
 
-static gn_status refuse_deadlock(const gnmpi_run *run, gn_error *error)
+static gn_status refuse_deadlock(gnmpi_run *run, gn_error *error)
 {
     const gnmpi_blockage *waits = run->waits.items;
     gni_text text = {0};
     size_t told = 0;
-    for (; told < run->waits.count && told < WAITS_TOLD && text.count < sizeof error->message / 2; told++) {
+    for (; told < run->waits.count && told < WAITS_TOLD && text.count < sizeof error->message / 2; told++)
         add_wait(&text, run, waits[told]);
-        if (told == 0 && !waits[0].in_cycle)
-            add_near_miss(&text, run, waits[0]);
-    }
     if (told < run->waits.count)
         gni_text_printf(&text, "\n  and %zu more", run->waits.count - told);
+    add_unreceived(&text, run);
     gni_fail_at(error, GN_ERR_RUN, gnmpi_schedule_source(run->schedule, waits[0].operation).origin,
                 "deadlock: %zu of %u ranks can never finish%s", run->waits.count, run->schedule->rank_count,
                 gni_text_string(&text));
@@ -161,7 +164,11 @@ gn_status gnmpii_check_leftovers(gnmpi_run *run, gn_error *error)
         run->waits.count = 0;
         return gni_fail_memory(error);
     }
-    return run->waits.count > 0 ? refuse_deadlock(run, error) : refuse_unreceived(run, error);
+    gn_error reason;
+    gn_status status = run->waits.count > 0 ? refuse_deadlock(run, &reason) : refuse_unreceived(run, &reason);
+    const char *advice = status != GN_ERR_MEMORY ? run->schedule->unmatched_advice : NULL;
+    return advice != NULL ? gni_fail(error, status, "%s\n  %s", reason.message, advice)
+                          : gni_fail(error, status, "%s", reason.message);
 }
 
 const gnmpi_blockage *gnmpi_run_waits(const gnmpi_run *run, size_t *count)

@@ -115,6 +115,22 @@ GNI_INLINE const char *read_or_any(reader *in, const char *at, const char *what,
     return skip_blanks(at + 2);
 }
 
+/* LogGOPSim keeps the low 32 bits of a tag, and all ones match any. */
+GNI_INLINE const char *read_tag(reader *in, const char *at, int32_t *tag)
+{
+    uint64_t number = 0;
+    if (GNI_UNLIKELY(!gnmpii_is_digit(*at))) {
+        at = read_or_any(in, at, "tag", UINT64_MAX, &number);
+    } else {
+        for (const char *start = at; gnmpii_is_digit(*at); at++)
+            if (__builtin_mul_overflow(number, 10, &number) || __builtin_add_overflow(number, *at - '0', &number))
+                return out_of_range(in, start, "tag", UINT64_MAX);
+        at = skip_blanks(at);
+    }
+    *tag = (int32_t)(uint32_t)number;
+    return at;
+}
+
 static const char *read_duration(reader *in, const char *start, double *duration)
 {
     const char *at = gnmpii_read_number(start, duration);
@@ -201,8 +217,7 @@ GNI_INLINE const char *read_options(reader *in, const char *at, gnmpii_op *op)
     while (at != NULL && *at != '\n') {
         uint64_t number = 0;
         if (transfer && take(&at, "tag")) {
-            at = read_or_any(in, at, "tag", INT32_MAX, &number);
-            op->tag = (int32_t)number;
+            at = read_tag(in, at, &op->tag);
         } else if (take(&at, "cpu")) {
             at = read_integer(in, at, "cpu", GNMPI_MAX_UNIT, &number);
             op->cpu = (uint8_t)number;

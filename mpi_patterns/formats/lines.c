@@ -1,6 +1,7 @@
 #include "mpi_patterns/formats/lines.h"
 
 #include "base/error.h"
+#include "base/file_kind.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -10,12 +11,15 @@
 
 enum { BLOCK = 1 << 16, LONGEST_LINE = 1 << 26, SLACK = 16 };
 
-static gn_status read_block(gnmpii_lines *lines, gn_error *error)
+static gn_status read_block(gnmpii_lines *lines, bool is_first, gn_error *error)
 {
     char *block = lines->buffer + lines->filled;
     size_t got = fread(block, 1, BLOCK, lines->stream);
     if (ferror(lines->stream))
         return gni_fail_file(error, lines->name, "read", errno);
+    gn_status status = is_first ? gni_require_text(lines->name, block, got, error) : GN_OK;
+    if (status != GN_OK)
+        return status;
     if (memchr(block, '\0', got) != NULL)
         return gni_fail_at(error, GN_ERR_MODEL, (gn_origin){.file = lines->name}, GNI_HAS_ZERO_BYTES);
     memset(block + got, 0, SLACK);
@@ -45,7 +49,7 @@ gn_status gnmpii_next_lines(gnmpii_lines *lines, int line, gn_error *error)
             return gni_fail_memory(error);
         lines->buffer = buffer;
         size_t searched = lines->filled;
-        gn_status status = read_block(lines, error);
+        gn_status status = read_block(lines, first && searched == 0, error);
         if (status != GN_OK)
             return status;
         last_newline = memrchr(lines->buffer + searched, '\n', lines->filled - searched);

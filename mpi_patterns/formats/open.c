@@ -7,11 +7,20 @@
 #include <string.h>
 #include <sys/stat.h>
 
-typedef enum format { GOAL, TRACE, TRACE_LIST } format;
+typedef enum format { GOAL, TRACE, TRACE_LIST, JOB_LIST } format;
 
 static bool starts_with(const char *at, const char *word)
 {
     return strncasecmp(at, word, strlen(word)) == 0;
+}
+
+/* SimGrid's lists of jobs have "NAME TRACE_FILE RANKS START ...", and a batch system's logs have only numbers. */
+static bool is_job(const char *line)
+{
+    char text[512], second[256], third[32], fourth[32];
+    snprintf(text, sizeof text, "%.*s", (int)strcspn(line, "#\n"), line);
+    bool has_numbers = sscanf(text, "%*s %255s %31[-0-9]%*[ \t]%31[-0-9.]", second, third, fourth) == 3;
+    return *line == ';' || (has_numbers && (gnmpii_is_digit(*second) || strpbrk(second, "./") != NULL));
 }
 
 /* By the first line that is neither blank nor a '#' comment. */
@@ -23,6 +32,8 @@ static format recognise(const gnmpii_lines *lines)
             continue;
         if (starts_with(at, "num_ranks") || starts_with(at, "rank ") || starts_with(at, "//") || starts_with(at, "/*"))
             return GOAL;
+        if (is_job(at))
+            return JOB_LIST;
         const char *after = at + strspn(at, "0123456789");
         return after > at && (*after == ' ' || *after == '\t') ? TRACE : TRACE_LIST;
     }
@@ -32,6 +43,9 @@ static format recognise(const gnmpii_lines *lines)
 static gn_status read_any(gnmpii_lines *lines, const char *algorithms, gnmpi_schedule **out, gn_error *error)
 {
     format found = recognise(lines);
+    if (found == JOB_LIST)
+        return gni_fail_at(error, GN_ERR_MODEL, (gn_origin){.file = lines->name},
+                           "this looks like a list of jobs, not the trace of an MPI program; open one job's trace");
     if (found != GOAL)
         return gnmpii_read_trace(lines, found == TRACE_LIST, algorithms, out, error);
     if (algorithms != NULL)

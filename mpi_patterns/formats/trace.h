@@ -11,8 +11,19 @@ typedef struct gnmpii_trace_line {
     int rank;
 } gnmpii_trace_line;
 
-/** Makes the calls of one rank, which has been begun. Failures go to the program. */
-void gnmpii_replay_rank(gnmpi_program *program, const char *file, const char *text, const gnmpii_trace_line *lines,
-                        size_t count);
+typedef struct gnmpii_rank_lines {
+    const char *path;
+    size_t first, count;
+} gnmpii_rank_lines;
+
+typedef struct gnmpii_trace {
+    const char *text;
+    const gnmpii_trace_line *lines; /* Rank after rank. */
+    size_t line_count;
+    const gnmpii_rank_lines *ranks;
+} gnmpii_trace;
+
+/** Makes the calls of all the program's ranks. Failures go to the program. */
+void gnmpii_replay_trace(gnmpi_program *program, const gnmpii_trace *trace);
 
 #endif

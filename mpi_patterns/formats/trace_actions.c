@@ -1,115 +1,15 @@
-/* The actions of a SimGrid trace, as calls of a program. After a failure the helpers here give harmless values. */
-#include "base/number.h"
+/* Reading each line of a SimGrid trace as an action. */
 #include "base/suggest.h"
 #include "mpi_patterns/formats/lines.h"
-#include "mpi_patterns/formats/trace.h"
-#include "mpi_patterns/formats/trace_requests.h"
-#include "mpi_patterns/program/program.h"
+#include "mpi_patterns/formats/trace_replay.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { TRACE_ANY_SOURCE = -555, TRACE_ANY_TAG = -444, TRACE_PROC_NULL = -666 };
-
-/* SimGrid records this for both of its special ranks. Only a source can be the wildcard. */
-enum { TRACE_UNDEFINED = -333 };
-
-typedef struct replay {
-    gnmpi_program *program;
-    size_t ranks;
-    int default_type_bytes;
-    GNI_ARRAY(double) arguments;
-    int64_t *counts; /* Room for two lists with a size for each rank, from the first that is needed. */
-    gnmpii_open_requests requests;
-} replay;
-
-#define FAIL(r, ...) gnmpii_fail((r)->program->builder, GN_ERR_MODEL, __VA_ARGS__)
-
-/* Arguments, by position. */
-
-static double whole(replay *r, size_t at, const char *what, double least, double most)
-{
-    double value = r->arguments.items[at];
-    if (value >= least && value <= most && value == floor(value))
-        return value;
-    FAIL(r, "%s must be a whole number from %s to %s, not %s", what, gni_format_number(least).text,
-         gni_format_number(most).text, gni_format_number(value).text);
-    return 0;
-}
-
-/* It is 0 where it is left out. */
-static int rank_at(replay *r, size_t at)
-{
-    return at < r->arguments.count ? (int)whole(r, at, "a rank of this trace", 0, (double)r->ranks - 1) : 0;
-}
-
-static int destination(replay *r, size_t at)
-{
-    double value = r->arguments.items[at];
-    return value == TRACE_PROC_NULL || value == TRACE_UNDEFINED ? GNMPI_PROC_NULL : rank_at(r, at);
-}
-
-static int source(replay *r, size_t at)
-{
-    double value = r->arguments.items[at];
-    return value == TRACE_ANY_SOURCE || value == TRACE_UNDEFINED ? GNMPI_ANY_SOURCE : destination(r, at);
-}
-
-static int tag(replay *r, size_t at)
-{
-    return r->arguments.items[at] == TRACE_ANY_TAG ? GNMPI_ANY_TAG : (int)whole(r, at, "a tag", 0, INT32_MAX);
-}
-
-static int type_bytes(replay *r, size_t at)
-{
-    /* By SimGrid's code, on x86-64. */
-    static const uint8_t sizes[] = {
-        8,  4,  1,  2,  8,  4,  1,  8,  1, 1,  2,  4,  8, 8, 16, 4, 1, /* C's own types. */
-        1,  2,  4,  8,  1,  2,  4,  8,  8, 16, 32, 8,  8,              /* Fixed widths, complex numbers, addresses. */
-        8,  16, 16, 8,  8,  8,  16, 16,                                /* Pairs. */
-        4,  4,  8,  16, 8,  16, 32, 1,  2, 4,  8,  16,                 /* Fortran. */
-        32, 1,  8,  16, 32, 0,  0,  1,  8, 8, /* A last pair, C++, bounds, packed, pointer, count. */
-    };
-    if (at >= r->arguments.count)
-        return r->default_type_bytes;
-    if (r->arguments.items[at] == -1)
-        FAIL(r, "type -1 is a derived type, whose size the trace does not record; give the count in bytes, as type 6");
-    return sizes[(size_t)whole(r, at, "a type", 0, sizeof sizes - 1)];
-}
-
-static int64_t bytes(replay *r, size_t count_at, size_t type_at)
-{
-    return (int64_t)whole(r, count_at, "a count", 0, (double)GNMPI_MAX_BYTES / 32) * type_bytes(r, type_at);
-}
-
-static int64_t receive_bytes(replay *r, size_t count_at, size_t type_at)
-{
-    return r->arguments.items[count_at] < 0 ? GNMPI_ANY_SIZE : bytes(r, count_at, type_at);
-}
-
-/* `list` is 0 or 1. */
-static const int64_t *bytes_by_rank(replay *r, size_t list, size_t first_at, size_t type_at)
-{
-    if (r->counts == NULL && (r->counts = malloc(2 * r->ranks * sizeof *r->counts)) == NULL) {
-        gnmpii_fail_memory(r->program->builder);
-        return NULL;
-    }
-    int64_t *counts = r->counts + list * r->ranks;
-    for (size_t rank = 0; rank < r->ranks; rank++)
-        counts[rank] = bytes(r, first_at + rank, type_at);
-    return counts;
-}
-
-/* Actions. */
-
-static void do_nothing(replay *r)
-{
-    (void)r;
-}
+#include <strings.h>
 
 static void do_init(replay *r)
 {
+    r->has_init = true;
     r->default_type_bytes = r->arguments.count > 0 ? 8 : 1;
 }
 
@@ -123,177 +23,91 @@ static void do_sleep(replay *r)
     gnmpi_compute(r->program, r->arguments.items[0] * 1e9);
 }
 
-static void do_send(replay *r)
+static void do_split(replay *r)
 {
-    gnmpi_send(r->program, bytes(r, 2, 3), destination(r, 0), tag(r, 1), GNMPI_COMM_WORLD);
+    r->has_split = true;
 }
 
-static void do_recv(replay *r)
-{
-    gnmpi_recv(r->program, receive_bytes(r, 2, 3), source(r, 0), tag(r, 1), GNMPI_COMM_WORLD);
-}
-
-static void do_sendrecv(replay *r)
-{
-    gnmpi_sendrecv(r->program, bytes(r, 0, 4), destination(r, 1), 0, receive_bytes(r, 2, 5), source(r, 3), 0,
-                   GNMPI_COMM_WORLD);
-}
-
-static void keep_request(replay *r, gnmpii_envelope key, gnmpi_request request)
-{
-    if (!gnmpii_keep_request(&r->requests, key, request))
-        gnmpii_fail_memory(r->program->builder);
-}
-
-static void do_isend(replay *r)
-{
-    gnmpii_envelope key = {r->program->rank, destination(r, 0), tag(r, 1)};
-    keep_request(r, key, gnmpi_isend(r->program, bytes(r, 2, 3), key.destination, key.tag, GNMPI_COMM_WORLD));
-}
-
-static void do_irecv(replay *r)
-{
-    gnmpii_envelope key = {source(r, 0), r->program->rank, tag(r, 1)};
-    keep_request(r, key, gnmpi_irecv(r->program, receive_bytes(r, 2, 3), key.source, key.tag, GNMPI_COMM_WORLD));
-}
-
-static void do_wait(replay *r)
-{
-    gnmpii_envelope key = {source(r, 0), destination(r, 1), tag(r, 2)};
-    gnmpi_request request = gnmpii_take_request(&r->requests, key);
-    if (request == GNMPI_REQUEST_NULL)
-        FAIL(r, "rank %d has no open request from %.0f to %.0f with tag %.0f", r->program->rank, r->arguments.items[0],
-             r->arguments.items[1], r->arguments.items[2]);
-    gnmpi_wait(r->program, request);
-}
-
-static void do_waitall(replay *r)
-{
-    for (gnmpi_request request; (request = gnmpii_take_any_request(&r->requests)) != GNMPI_REQUEST_NULL;)
-        gnmpi_wait(r->program, request);
-}
-
-static void collective(replay *r, gnmpi_collective_kind kind, int64_t size, int root)
-{
-    gnmpi_collective(r->program, (gnmpi_call){.kind = kind, .bytes = size, .root = root});
-}
-
-static void compute_reduction(replay *r, size_t flops_at)
-{
-    if (r->arguments.items[flops_at] != 0)
-        gnmpi_compute_flops(r->program, r->arguments.items[flops_at]);
-}
-
-static void reduction(replay *r, gnmpi_collective_kind kind)
-{
-    bool rooted = kind == GNMPI_REDUCE;
-    collective(r, kind, bytes(r, 0, rooted ? 3 : 2), rooted ? rank_at(r, 2) : 0);
-    compute_reduction(r, 1);
-}
-
-/* Where data stay in place, the count on that side may be anything, so the side that cannot is the one read. */
-static void block_exchange(replay *r, gnmpi_collective_kind kind)
-{
-    bool rooted = gnmpii_families[kind].rooted;
-    int root = rooted ? rank_at(r, 2) : 0;
-    size_t side = !rooted || (kind == GNMPI_GATHER) == (r->program->rank == root) ? 1 : 0;
-    collective(r, kind, bytes(r, side, (rooted ? 3 : 2) + side), root);
-}
-
-static void do_barrier(replay *r)
-{
-    collective(r, GNMPI_BARRIER, 0, 0);
-}
-
-static void do_bcast(replay *r)
-{
-    collective(r, GNMPI_BCAST, bytes(r, 0, 2), rank_at(r, 1));
-}
-
-static void rooted_varying(replay *r, gnmpi_collective_kind kind)
-{
-    bool gathers = kind == GNMPI_GATHERV;
-    size_t send_type_at = r->ranks + 2, receive_type_at = r->ranks + 3;
-    gnmpi_call call = {.kind = kind, .root = rank_at(r, r->ranks + 1)};
-    if (call.root == r->program->rank)
-        call.counts = gathers ? bytes_by_rank(r, 0, 1, receive_type_at) : bytes_by_rank(r, 0, 0, send_type_at);
-    else
-        call.bytes = gathers ? bytes(r, 0, send_type_at) : bytes(r, r->ranks, receive_type_at);
-    gnmpi_collective(r->program, call);
-}
-
-/* Types and displacements are both optional, so only their number tells them apart. */
-static void do_allgatherv(replay *r)
-{
-    size_t extra = r->arguments.count - 1 - r->ranks;
-    bool typed = extra == 2 || extra == r->ranks + 2;
-    if (!typed && extra != 0 && extra != r->ranks)
-        FAIL(r, "after its counts, allgatherv takes two types, %zu displacements, or both", r->ranks);
-    const int64_t *counts = bytes_by_rank(r, 0, 1, typed ? r->ranks + 2 : SIZE_MAX);
-    gnmpi_collective(r->program, (gnmpi_call){.kind = GNMPI_ALLGATHERV, .counts = counts});
-}
-
-static void do_reducescatter(replay *r)
-{
-    const int64_t *counts = bytes_by_rank(r, 0, 0, r->ranks + 1);
-    gnmpi_collective(r->program, (gnmpi_call){.kind = GNMPI_REDUCE_SCATTER, .counts = counts});
-    compute_reduction(r, r->ranks);
-}
-
-static void do_alltoallv(replay *r)
-{
-    const int64_t *sent = bytes_by_rank(r, 0, 1, 2 * r->ranks + 2);
-    const int64_t *received = bytes_by_rank(r, 1, r->ranks + 2, 2 * r->ranks + 3);
-    gnmpi_collective(r->program, (gnmpi_call){.kind = GNMPI_ALLTOALLV, .counts = sent, .recv_counts = received});
-}
+typedef enum role {
+    CALL,
+    COLLECTIVE, /* With an 'i' before its name, it does not block. */
+    COMPLETION, /* A wait or a test. */
+    REMARK,
+} role;
 
 typedef struct action {
     const char *name;
+    role role;
     const char *usage; /* NULL if its arguments are not read. */
     /* It has so many arguments and so many lists with one for each rank; some more of each are optional. */
-    uint8_t needed, lists, optional, optional_lists;
-    gnmpi_collective_kind kind; /* For perform_kind, which is called where there is no `perform`. */
+    uint8_t needed, optional, lists, optional_lists;
+    gnmpi_collective_kind kind;
     void (*perform)(replay *r);
-    void (*perform_kind)(replay *r, gnmpi_collective_kind kind);
 } action;
 
-/* The commonest first. A test never blocks, and leaves its request for a later wait. */
+static const char SEND[] = "DESTINATION TAG COUNT [TYPE]", RECEIVE[] = "SOURCE TAG COUNT [TYPE]",
+                  REQUEST[] = "SOURCE DESTINATION TAG";
+
+/* The commonest first. */
 static const action actions[] = {
-    {"compute", "FLOPS", 1, .perform = do_compute},
-    {"isend", "DESTINATION TAG COUNT [TYPE]", 3, .optional = 1, .perform = do_isend},
-    {"irecv", "SOURCE TAG COUNT [TYPE]", 3, .optional = 1, .perform = do_irecv},
-    {"send", "DESTINATION TAG COUNT [TYPE]", 3, .optional = 1, .perform = do_send},
-    {"recv", "SOURCE TAG COUNT [TYPE]", 3, .optional = 1, .perform = do_recv},
-    {"wait", "SOURCE DESTINATION TAG", 3, .perform = do_wait},
-    {"waitall", .perform = do_waitall},
-    {"test", "SOURCE DESTINATION TAG", 3, .perform = do_nothing},
-    {"sendrecv", "SEND_COUNT DESTINATION RECV_COUNT SOURCE [TYPE [TYPE]]", 4, .optional = 2, .perform = do_sendrecv},
-    {"barrier", .perform = do_barrier},
-    {"bcast", "COUNT [ROOT [TYPE]]", 1, .optional = 2, .perform = do_bcast},
-    {"reduce", "COUNT FLOPS [ROOT [TYPE]]", 2, 0, 2, 0, GNMPI_REDUCE, .perform_kind = reduction},
-    {"allreduce", "COUNT FLOPS [TYPE]", 2, 0, 1, 0, GNMPI_ALLREDUCE, .perform_kind = reduction},
-    {"scan", "COUNT FLOPS [TYPE]", 2, 0, 1, 0, GNMPI_SCAN, .perform_kind = reduction},
-    {"exscan", "COUNT FLOPS [TYPE]", 2, 0, 1, 0, GNMPI_EXSCAN, .perform_kind = reduction},
-    {"gather", "SEND_COUNT RECV_COUNT [ROOT [TYPE [TYPE]]]", 2, 0, 3, 0, GNMPI_GATHER, .perform_kind = block_exchange},
-    {"scatter", "SEND_COUNT RECV_COUNT [ROOT [TYPE [TYPE]]]", 2, 0, 3, 0, GNMPI_SCATTER,
-     .perform_kind = block_exchange},
-    {"allgather", "SEND_COUNT RECV_COUNT [TYPE [TYPE]]", 2, 0, 2, 0, GNMPI_ALLGATHER, .perform_kind = block_exchange},
-    {"alltoall", "SEND_COUNT RECV_COUNT [TYPE [TYPE]]", 2, 0, 2, 0, GNMPI_ALLTOALL, .perform_kind = block_exchange},
-    {"gatherv", "SEND_COUNT RECV_COUNT... [ROOT [TYPE [TYPE]]]", 1, 1, 3, 0, GNMPI_GATHERV,
-     .perform_kind = rooted_varying},
-    {"scatterv", "SEND_COUNT... RECV_COUNT [ROOT [TYPE [TYPE]]]", 1, 1, 3, 0, GNMPI_SCATTERV,
-     .perform_kind = rooted_varying},
-    {"allgatherv", "SEND_COUNT RECV_COUNT... [TYPE TYPE] [DISPLACEMENT...]", 1, 1, 2, 1, .perform = do_allgatherv},
-    {"alltoallv", "TOTAL SEND_COUNT... TOTAL RECV_COUNT... [TYPE [TYPE]]", 2, 2, 2, .perform = do_alltoallv},
-    {"reducescatter", "RECV_COUNT... FLOPS [TYPE]", 1, 1, 1, .perform = do_reducescatter},
-    {"sleep", "SECONDS", 1, .perform = do_sleep},
-    {"init", .perform = do_init},
-    {"finalize", .perform = do_nothing},
-    {"location", .perform = do_nothing},
-    {"comm_size", .perform = do_nothing},
-    {"comm_split", .perform = do_nothing},
-    {"comm_dup", .perform = do_nothing},
+    {"compute", CALL, "FLOPS", 1, .perform = do_compute},
+    {"isend", CALL, SEND, 3, 1, .perform = gnmpii_replay_isend},
+    {"irecv", CALL, RECEIVE, 3, 1, .perform = gnmpii_replay_irecv},
+    {"send", CALL, SEND, 3, 1, .perform = gnmpii_replay_send},
+    {"recv", CALL, RECEIVE, 3, 1, .perform = gnmpii_replay_recv},
+    {"wait", COMPLETION, REQUEST, 3, .perform = gnmpii_replay_wait},
+    {"waitall", COMPLETION, "[COUNT]", 0, 1, .perform = gnmpii_replay_waitall},
+    {"test", COMPLETION, REQUEST, 3, .perform = gnmpii_replay_test},
+    {"sendrecv", CALL, "SEND_COUNT DESTINATION RECV_COUNT SOURCE [TYPE [TYPE]]", 4, 2,
+     .perform = gnmpii_replay_sendrecv},
+    {"barrier", COLLECTIVE, .kind = GNMPI_BARRIER},
+    {"bcast", COLLECTIVE, "COUNT [ROOT [TYPE]]", 1, 2, .kind = GNMPI_BCAST},
+    {"reduce", COLLECTIVE, "COUNT FLOPS [ROOT [TYPE]]", 2, 2, .kind = GNMPI_REDUCE},
+    {"allreduce", COLLECTIVE, "COUNT FLOPS [TYPE]", 2, 1, .kind = GNMPI_ALLREDUCE},
+    {"scan", COLLECTIVE, "COUNT FLOPS [TYPE]", 2, 1, .kind = GNMPI_SCAN},
+    {"exscan", COLLECTIVE, "COUNT FLOPS [TYPE]", 2, 1, .kind = GNMPI_EXSCAN},
+    {"gather", COLLECTIVE, "SEND_COUNT RECV_COUNT [ROOT [TYPE [TYPE]]]", 2, 3, .kind = GNMPI_GATHER},
+    {"scatter", COLLECTIVE, "SEND_COUNT RECV_COUNT [ROOT [TYPE [TYPE]]]", 2, 3, .kind = GNMPI_SCATTER},
+    {"allgather", COLLECTIVE, "SEND_COUNT RECV_COUNT [TYPE [TYPE]]", 2, 2, .kind = GNMPI_ALLGATHER},
+    {"alltoall", COLLECTIVE, "SEND_COUNT RECV_COUNT [TYPE [TYPE]]", 2, 2, .kind = GNMPI_ALLTOALL},
+    {"gatherv", COLLECTIVE, "SEND_COUNT RECV_COUNT... [ROOT [TYPE [TYPE]]]", 1, 3, 1, .kind = GNMPI_GATHERV},
+    {"scatterv", COLLECTIVE, "SEND_COUNT... RECV_COUNT [ROOT [TYPE [TYPE]]]", 1, 3, 1, .kind = GNMPI_SCATTERV},
+    {"allgatherv", COLLECTIVE, "SEND_COUNT RECV_COUNT... [TYPE TYPE] [DISPLACEMENT...]", 1, 2, 1, 1,
+     .kind = GNMPI_ALLGATHERV},
+    {"alltoallv", COLLECTIVE, "TOTAL SEND_COUNT... TOTAL RECV_COUNT... [TYPE [TYPE]]", 2, 2, 2,
+     .kind = GNMPI_ALLTOALLV},
+    {"reducescatter", COLLECTIVE, "RECV_COUNT... FLOPS [TYPE]", 1, 1, 1, .kind = GNMPI_REDUCE_SCATTER},
+    {"waitany", COMPLETION, .perform = gnmpii_replay_waitany},
+    {"bsend", CALL, SEND, 3, 1, .perform = gnmpii_replay_bsend},
+    {"ibsend", CALL, SEND, 3, 1, .perform = gnmpii_replay_ibsend},
+    {"sleep", CALL, "SECONDS", 1, .perform = do_sleep},
+    {"init", CALL, .perform = do_init},
+    {"comm_split", CALL, .perform = do_split},
+    {"finalize", .role = REMARK},
+    {"location", .role = REMARK},
+    {"iteration_in", .role = REMARK},
+    {"iteration_out", .role = REMARK},
+    {"comm_size", .role = REMARK},
+    {"comm_dup", .role = REMARK},
 };
+
+/* The rest of what the tracer writes. */
+static const struct {
+    const char *names, *reason;
+} refusals[] = {
+    {"testall testany testsome", "the trace does not say which requests it completed; write 'wait SOURCE DESTINATION "
+                                 "TAG' for each"},
+    {"ssend issend", "gnet has no synchronous sends; write 'send' or 'isend' to take it for an ordinary one"},
+    {"start startall", "the trace does not record both ends of a persistent request; write 'isend' or 'irecv'"},
+    {"isendrecv", "the trace does not record its tags; write 'isend' and 'irecv'"},
+    {"put rput get rget accumulate raccumulate get_accumulate rget_accumulate compare_and_swap win",
+     "gnet has no one-sided communication"},
+    {"io", "gnet does not model files; write 'sleep SECONDS' for the time that it takes"},
+    {"migrate", "gnet does not move ranks between nodes"},
+};
+
+#define OLD_FORMAT                                                                                                     \
+    "SimGrid before 3.20 wrote 'PEER COUNT TYPE' and named no request in a wait, which gnet does not read"
 
 /* Lines. */
 
@@ -309,18 +123,44 @@ static const char *end_of_word(const char *at)
     return at;
 }
 
-static const action *find_action(replay *r, const char *begin, const char *end)
+static const action *action_named(const char *name)
 {
-    char name[32] = "";
-    for (size_t i = 0; begin + i < end && i + 1 < sizeof name; i++)
-        name[i] = (char)(begin[i] >= 'A' && begin[i] <= 'Z' ? begin[i] - 'A' + 'a' : begin[i]);
     for (size_t i = 0; i < GNI_LENGTH(actions); i++)
         if (name[0] == actions[i].name[0] && strcmp(name, actions[i].name) == 0)
             return &actions[i];
+    return NULL;
+}
+
+static bool has_word(const char *words, const char *word, size_t length)
+{
+    for (const char *at = words; *at != '\0'; at += strcspn(at, " "), at += *at == ' ')
+        if (strcspn(at, " ") == length && strncmp(at, word, length) == 0)
+            return true;
+    return false;
+}
+
+static void refuse_action(replay *r, const char *name)
+{
+    size_t length = strncmp(name, "win_", strlen("win_")) == 0 ? strlen("win") : strlen(name);
+    for (size_t i = 0; i < GNI_LENGTH(refusals); i++)
+        if (has_word(refusals[i].names, name, length))
+            FAIL(r, "'%s' cannot be replayed: %s", name, refusals[i].reason);
     gni_suggestion suggestion = {.wanted = name};
     for (size_t i = 0; i < GNI_LENGTH(actions); i++)
         gni_suggest(&suggestion, actions[i].name);
     FAIL(r, "unknown action '%s'%s", name, suggestion.hint);
+}
+
+static const action *find_action(replay *r, const char *begin, const char *end, bool *blocking)
+{
+    char name[32] = "";
+    for (size_t i = 0; begin + i < end && i + 1 < sizeof name; i++)
+        name[i] = (char)(begin[i] >= 'A' && begin[i] <= 'Z' ? begin[i] - 'A' + 'a' : begin[i]);
+    const action *found = action_named(name);
+    *blocking = found != NULL;
+    if (*blocking || (name[0] == 'i' && (found = action_named(name + 1)) != NULL && found->role == COLLECTIVE))
+        return found;
+    refuse_action(r, name);
     return NULL;
 }
 
@@ -334,37 +174,118 @@ static bool read_arguments(replay *r, const char *at, bool numeric)
         if (numeric && gnmpii_read_number(at, &value) != end)
             return FAIL(r, "expected a number, not '%.*s'", end - at < 40 ? (int)(end - at) : 40, at);
         if (!GNI_PUSH(r->arguments, value))
-            return gnmpii_fail_memory(r->program->builder);
+            return gnmpii_fail_memory(r->builder);
     }
     return true;
+}
+
+static bool check_argument_count(replay *r, const action *found)
+{
+    size_t count = r->arguments.count, least = found->needed + found->lists * r->ranks;
+    size_t most = least + found->optional + found->optional_lists * r->ranks;
+    if (found->usage == NULL || (count >= least && count <= most) ||
+        (found->kind == GNMPI_REDUCE_SCATTER && gnmpii_is_block_reduce_scatter(r)))
+        return true;
+    bool is_old =
+        found->usage == REQUEST ? count == 0 : (found->usage == SEND || found->usage == RECEIVE) && count == 2;
+    return FAIL(r, "expected '%s %s'%s, but found %zu of its %zu to %zu arguments%s", found->name, found->usage,
+                found->lists > 0 ? ", where '...' is one for each rank" : "", count, least, most,
+                is_old                              ? "; " OLD_FORMAT
+                : found->lists > 0 && count < least ? GNMPII_NO_COMMUNICATORS
+                                                    : "");
 }
 
 static void replay_line(replay *r, const char *text)
 {
     const char *end = end_of_word(text);
-    const action *found = find_action(r, text, end);
-    if (found == NULL || !read_arguments(r, end, found->usage != NULL))
+    bool blocking;
+    const action *found = find_action(r, text, end, &blocking);
+    if (found == NULL || found->role == REMARK || !read_arguments(r, end, found->usage != NULL) ||
+        !check_argument_count(r, found))
         return;
-    size_t least = found->needed + found->lists * r->ranks;
-    size_t most = least + found->optional + found->optional_lists * r->ranks;
-    if (found->usage != NULL && (r->arguments.count < least || r->arguments.count > most))
-        FAIL(r, "expected '%s %s'%s, but found %zu of its %zu to %zu arguments", found->name, found->usage,
-             found->lists > 0 ? ", where '...' is one for each rank" : "", r->arguments.count, least, most);
-    else if (found->perform != NULL)
-        found->perform(r);
+    if (found->role != COMPLETION) {
+        if (r->unnamed_waits > 0)
+            gnmpii_end_unnamed_waits(r);
+        r->after_last_call = r->line + 1;
+    }
+    if (found->role == COLLECTIVE)
+        gnmpii_replay_collective(r, found->kind, blocking);
     else
-        found->perform_kind(r, found->kind);
+        found->perform(r);
 }
 
-void gnmpii_replay_rank(gnmpi_program *program, const char *file, const char *text, const gnmpii_trace_line *lines,
-                        size_t count)
+static void replay_rank(replay *r)
 {
-    replay r = {.program = program, .ranks = (size_t)program->ranks, .default_type_bytes = 1};
-    for (size_t i = 0; i < count && !gnmpi_program_failed(program); i++) {
-        gnmpi_locate(program, file, lines[i].number);
-        replay_line(&r, text + lines[i].offset);
+    gnmpii_rank_lines own = r->trace->ranks[r->rank];
+    gnmpi_begin_rank(r->program, r->rank);
+    r->default_type_bytes = 1;
+    r->has_split = false;
+    /* In the survey a wait takes the newest request, which leaves older ones to the tests that came before it. */
+    r->requests = (gnmpii_open_requests){.newest_first = is_survey(r)};
+    for (r->line = own.first; r->line < own.first + own.count && !gnmpii_failed(r->builder); r->line++) {
+        locate_line(r, r->line);
+        replay_line(r, r->trace->text + r->trace->lines[r->line].offset);
     }
+    if (r->unnamed_waits > 0)
+        gnmpii_end_unnamed_waits(r);
+    gnmpii_end_requests(r);
+    gnmpii_release_requests(&r->requests);
+}
+
+static void replay_ranks(replay *r)
+{
+    for (r->rank = 0; (size_t)r->rank < r->ranks && !gnmpii_failed(r->builder); r->rank++)
+        replay_rank(r);
+}
+
+static bool depends_on_other_lines(const char *text)
+{
+    static const char *const starts[] = {"test", "sendrecv", "gather", "igather", "scatter", "iscatter"};
+    for (size_t i = 0; i < GNI_LENGTH(starts); i++)
+        if ((text[0] | 0x20) == starts[i][0] && (text[1] | 0x20) == starts[i][1] &&
+            strncasecmp(text, starts[i], strlen(starts[i])) == 0)
+            return true;
+    return (text[0] | 0x20) == 'i' && *gnmpii_skip_blanks(end_of_word(text)) == '-';
+}
+
+static void survey(replay *r)
+{
+    size_t line = 0;
+    while (line < r->trace->line_count && !depends_on_other_lines(r->trace->text + r->trace->lines[line].offset))
+        line++;
+    if (line == r->trace->line_count)
+        return;
+    r->survey.ranks = calloc(r->ranks, sizeof *r->survey.ranks);
+    r->survey.completed = calloc(r->trace->line_count, sizeof *r->survey.completed);
+    if (r->survey.ranks == NULL || r->survey.completed == NULL)
+        gnmpii_fail_memory(r->builder);
+    replay_ranks(r);
+}
+
+static void refuse_old_format(replay *r)
+{
+    if (r->maybe_untagged == 0 || r->surely_tagged || !r->has_init)
+        return;
+    r->rank = r->trace->lines[r->maybe_untagged - 1].rank;
+    locate_line(r, r->maybe_untagged - 1);
+    FAIL(r, "this looks like a count and a type, without a tag: " OLD_FORMAT "; write 'PEER TAG COUNT TYPE'");
+}
+
+void gnmpii_replay_trace(gnmpi_program *program, const gnmpii_trace *trace)
+{
+    if (gnmpi_program_failed(program))
+        return;
+    program->mismatch_advice = GNMPII_NO_COMMUNICATORS;
+    replay r = {.trace = trace, .builder = program->builder, .ranks = (size_t)program->ranks};
+    survey(&r);
+    r.program = program;
+    replay_ranks(&r);
+    refuse_old_format(&r);
+    if (r.has_init)
+        r.builder->schedule->unmatched_advice =
+            "SimGrid leaves MPI_Cancel, and MPI_Sendrecv with MPI_PROC_NULL, out of a trace, and names no communicator";
+    free(r.survey.ranks);
+    free(r.survey.completed);
     free(r.arguments.items);
     free(r.counts);
-    gnmpii_release_requests(&r.requests);
 }

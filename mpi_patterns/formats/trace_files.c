@@ -28,11 +28,6 @@ typedef struct trace {
     int ranks;
 } trace;
 
-typedef struct rank_lines {
-    const char *path;
-    size_t first, count;
-} rank_lines;
-
 /* Gets a line without the blanks around it. */
 typedef gn_status line_reader(trace *all, const char *begin, const char *end, gn_origin origin, gn_error *error);
 
@@ -130,7 +125,7 @@ static gn_status keep_listed_file(trace *all, const char *begin, const char *end
 }
 
 /* `ranks` has room for `room` of them. If that is not all, one of those has no line. */
-static gn_status count_lines(const trace *all, rank_lines *ranks, int room, gn_error *error)
+static gn_status count_lines(const trace *all, gnmpii_rank_lines *ranks, int room, gn_error *error)
 {
     const trace_file *file = all->files.items;
     for (size_t i = 0; i < all->lines.count; i++) {
@@ -138,7 +133,7 @@ static gn_status count_lines(const trace *all, rank_lines *ranks, int room, gn_e
         file += i == file->end;
         if (line.rank >= room)
             continue;
-        rank_lines *own = &ranks[line.rank];
+        gnmpii_rank_lines *own = &ranks[line.rank];
         if (own->count++ > 0 && own->path != file->path)
             return gni_fail_at(error, GN_ERR_MODEL, (gn_origin){file->path, line.number},
                                "rank %d already has actions in %s", line.rank, own->path);
@@ -155,7 +150,7 @@ static gn_status count_lines(const trace *all, rank_lines *ranks, int room, gn_e
     return GN_OK;
 }
 
-static gn_status sort_lines(trace *all, rank_lines *ranks, gn_error *error)
+static gn_status sort_lines(trace *all, gnmpii_rank_lines *ranks, gn_error *error)
 {
     gnmpii_trace_line *sorted = malloc((all->lines.count + 1) * sizeof *sorted);
     if (sorted == NULL)
@@ -163,7 +158,7 @@ static gn_status sort_lines(trace *all, rank_lines *ranks, gn_error *error)
     for (int rank = 0; rank < all->ranks; rank++)
         ranks[rank].count = 0;
     for (size_t i = 0; i < all->lines.count; i++) {
-        rank_lines *own = &ranks[all->lines.items[i].rank];
+        gnmpii_rank_lines *own = &ranks[all->lines.items[i].rank];
         sorted[own->first + own->count++] = all->lines.items[i];
     }
     free(all->lines.items);
@@ -174,7 +169,7 @@ static gn_status sort_lines(trace *all, rank_lines *ranks, gn_error *error)
 static gn_status replay(trace *all, const char *algorithms, gnmpi_schedule **out, gn_error *error)
 {
     int room = (size_t)all->ranks <= all->lines.count ? all->ranks : (int)all->lines.count;
-    rank_lines *ranks = calloc((size_t)room + 1, sizeof *ranks);
+    gnmpii_rank_lines *ranks = calloc((size_t)room + 1, sizeof *ranks);
     if (ranks == NULL)
         return gni_fail_memory(error);
     gn_status status = count_lines(all, ranks, room, error);
@@ -183,11 +178,7 @@ static gn_status replay(trace *all, const char *algorithms, gnmpi_schedule **out
     if (status == GN_OK) {
         gnmpi_program *program = gnmpi_program_create(all->ranks);
         gnmpi_choose_algorithms(program, algorithms);
-        for (int rank = 0; rank < all->ranks && !gnmpi_program_failed(program); rank++) {
-            gnmpi_begin_rank(program, rank);
-            gnmpii_replay_rank(program, ranks[rank].path, all->text.items, all->lines.items + ranks[rank].first,
-                               ranks[rank].count);
-        }
+        gnmpii_replay_trace(program, &(gnmpii_trace){all->text.items, all->lines.items, all->lines.count, ranks});
         status = gnmpi_program_finish(program, out, error);
     }
     free(ranks);

@@ -4,14 +4,8 @@
 
 enum { NONE = -1 };
 
-typedef struct gnmpii_queued_request {
-    gnmpi_request request; /* GNMPI_REQUEST_NULL once it is taken. */
-    uint32_t queue;
-    int next;
-} queued_request;
-
 typedef struct gnmpii_request_queue {
-    int oldest, newest;
+    int first, last;
 } request_queue;
 
 static uint32_t find_queue(const gnmpii_open_requests *open, const gnmpii_envelope *envelope)
@@ -28,52 +22,53 @@ static uint32_t add_queue(gnmpii_open_requests *open, const gnmpii_envelope *env
     return added ? number : GNI_NOT_FOUND;
 }
 
-bool gnmpii_keep_request(gnmpii_open_requests *open, gnmpii_envelope envelope, gnmpi_request request)
+bool gnmpii_keep_request(gnmpii_open_requests *open, gnmpii_envelope envelope, gnmpii_open_request request)
 {
-    uint32_t number = find_queue(open, &envelope);
-    if (number == GNI_NOT_FOUND)
-        number = add_queue(open, &envelope);
-    if (number == GNI_NOT_FOUND || !GNI_PUSH(open->all, (queued_request){request, number, NONE}))
+    request.queue = find_queue(open, &envelope);
+    if (request.queue == GNI_NOT_FOUND && (request.queue = add_queue(open, &envelope)) == GNI_NOT_FOUND)
         return false;
-    request_queue *queue = &open->queues.items[number];
-    int added = (int)open->all.count - 1;
-    if (queue->oldest == NONE)
-        queue->oldest = added;
+    request_queue *queue = &open->queues.items[request.queue];
+    request.next = open->newest_first ? queue->first : NONE;
+    int added = (int)open->all.count;
+    if (!GNI_PUSH(open->all, request))
+        return false;
+    if (queue->first == NONE || open->newest_first)
+        queue->first = added;
     else
-        open->all.items[queue->newest].next = added;
-    queue->newest = added;
+        open->all.items[queue->last].next = added;
+    queue->last = added;
+    open->count++;
     return true;
 }
 
-static gnmpi_request take_oldest(gnmpii_open_requests *open, request_queue *queue)
-{
-    queued_request *oldest = &open->all.items[queue->oldest];
-    gnmpi_request request = oldest->request;
-    oldest->request = GNMPI_REQUEST_NULL;
-    queue->oldest = oldest->next;
-    return request;
-}
-
-gnmpi_request gnmpii_take_request(gnmpii_open_requests *open, gnmpii_envelope envelope)
+gnmpii_open_request *gnmpii_find_request(gnmpii_open_requests *open, gnmpii_envelope envelope)
 {
     for (int wildcards = 0; wildcards < 4; wildcards++) {
         gnmpii_envelope posted = {wildcards & 1 ? GNMPI_ANY_SOURCE : envelope.source, envelope.destination,
                                   wildcards & 2 ? GNMPI_ANY_TAG : envelope.tag};
         uint32_t number = find_queue(open, &posted);
-        if (number != GNI_NOT_FOUND && open->queues.items[number].oldest != NONE)
-            return take_oldest(open, &open->queues.items[number]);
+        if (number != GNI_NOT_FOUND && open->queues.items[number].first != NONE)
+            return &open->all.items[open->queues.items[number].first];
     }
-    return GNMPI_REQUEST_NULL;
+    return NULL;
 }
 
-gnmpi_request gnmpii_take_any_request(gnmpii_open_requests *open)
+gnmpii_open_request *gnmpii_find_any_request(gnmpii_open_requests *open)
 {
-    for (; open->first_open < open->all.count; open->first_open++) {
-        const queued_request *first = &open->all.items[open->first_open];
-        if (first->request != GNMPI_REQUEST_NULL)
-            return take_oldest(open, &open->queues.items[first->queue]);
-    }
-    return GNMPI_REQUEST_NULL;
+    if (open->count == 0)
+        return NULL;
+    while (open->all.items[open->first_open].taken)
+        open->first_open++;
+    return &open->all.items[open->queues.items[open->all.items[open->first_open].queue].first];
+}
+
+void gnmpii_take_request(gnmpii_open_requests *open, gnmpii_open_request *request)
+{
+    request->taken = true;
+    open->count--;
+    open->queues.items[request->queue].first = request->next;
+    if (request->next != NONE && open->all.items[request->next].last_test == 0)
+        open->all.items[request->next].last_test = request->last_test;
 }
 
 void gnmpii_release_requests(gnmpii_open_requests *open)

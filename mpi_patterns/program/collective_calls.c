@@ -162,15 +162,16 @@ static bool follow_call(gnmpi_program *program, const gnmpii_group *group, gnmpi
 {
     if (index >= group->calls.count)
         return gnmpii_fail(program->builder, GN_ERR_MODEL,
-                           "mismatched collectives: rank %d calls %s, but rank %d does not", program->rank,
-                           describe(&call).text, group->founder);
+                           "mismatched collectives: rank %d calls %s, but rank %d does not%s", program->rank,
+                           describe(&call).text, group->founder, program->mismatch_advice);
     const gnmpii_signature *first = &group->calls.items[index];
     bool alike = call.family == first->family && call.algorithm == first->algorithm && call.root == first->root &&
                  call.bytes == first->bytes && call.segment_bytes == first->segment_bytes;
     return (alike && call.counts_hash == first->counts_hash) ||
            gnmpii_fail(program->builder, GN_ERR_MODEL,
-                       "mismatched collectives: rank %d calls %s where rank %d calls %s%s", program->rank,
-                       describe(&call).text, group->founder, describe(first).text, alike ? " with other sizes" : "");
+                       "mismatched collectives: rank %d calls %s where rank %d calls %s%s%s", program->rank,
+                       describe(&call).text, group->founder, describe(first).text, alike ? " with other sizes" : "",
+                       program->mismatch_advice);
 }
 
 void gnmpii_end_collectives(gnmpi_program *program)
@@ -185,8 +186,8 @@ void gnmpii_end_collectives(gnmpi_program *program)
         gn_origin origin = missed.origin;
         missed.origin = (gn_origin){0};
         gni_fail_at(&program->builder->error, GN_ERR_MODEL, origin,
-                    "mismatched collectives: rank %d calls %s, but rank %d does not", group->founder,
-                    describe(&missed).text, program->rank);
+                    "mismatched collectives: rank %d calls %s, but rank %d does not%s", group->founder,
+                    describe(&missed).text, program->rank, program->mismatch_advice);
     }
 }
 

@@ -12,6 +12,7 @@ gnmpi_program *gnmpi_program_create(int ranks)
     }
     program->flow.builder = program->builder;
     program->ranks = ranks;
+    program->mismatch_advice = "";
     if (!gnmpii_create_world(program))
         gnmpii_fail_memory(program->builder);
     return program;

@@ -53,6 +53,8 @@ struct gnmpi_program {
     const gnmpii_algorithm *chosen[GNMPII_COLLECTIVES]; /* NULL for the default. */
     GNI_ARRAY(int64_t) offsets;                         /* Of the blocks of the call at hand. */
 
+    const char *mismatch_advice; /* Ends the error about mismatched collectives. */
+
     /* The current rank's. Requests are numbered from 1 across all ranks, so that another's can be told. */
     GNI_ARRAY(gnmpii_request) requests;
     gnmpi_request earlier_requests;

@@ -1,43 +1,46 @@
-/* Nearly every match is among the first few in a mailbox, so it starts as a list. One long search turns it into hash
- * tables, which last until it is empty again. */
+/* Nearly every match is among the first few in a mailbox, so it starts as a list. One long search turns it into an
+ * index, which lasts until it is empty again. */
 #include "mpi_patterns/run/mailbox.h"
 
+#include "base/arena.h"
 #include "base/map.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { RECEIVES, MESSAGES };
-enum { LONG_SEARCH = 16, ANY = -1, ALL = -2, VIEWS = 4, NONE = 0 };
+enum { LONG_SEARCH = 16, ANY = -1, VIEWS = 4, NONE = 0 };
+
+enum { ALL_SOURCES = 1, ALL_TAGS = 2 }; /* The bits of a view. */
 
 typedef struct envelope {
     int32_t source, tag;
-    uint32_t context;
+    uint16_t context, view;
 } envelope;
 
-/* Each is filed under its envelope and, if there are wildcards, under the three views of it that have ALL for the
- * source, the tag or both. Whoever seeks a match for ANY looks under ALL; the others under their own value and ANY. */
-typedef struct letter {
+/* Each is listed under its envelope and, if there are wildcards, under the three views of it that leave out the source,
+ * the tag or both. A search for ANY uses the view that leaves it out; the others look under their value and ANY. */
+typedef struct entry {
     gn_token *token; /* NULL once taken. */
     uint32_t next[VIEWS];
-} letter;
+} entry;
 
-typedef struct folder {
-    envelope label;
-    uint32_t first, last; /* `last` is NONE only in an unused slot. */
-} folder;
+typedef struct entry_list {
+    uint32_t first, last;
+} entry_list;
 
 typedef struct gnmpii_mail_index {
-    GNI_ARRAY(letter) letters; /* In order of arrival, from 1. */
-    folder *folders;
-    size_t folder_count, slots, untaken;
+    GNI_ARRAY(entry) entries; /* In order of arrival, from 1. */
+    GNI_ARRAY(entry_list) lists;
+    gni_map list_numbers; /* By envelope. */
+    gni_arena envelopes;
+    size_t untaken;
 } mail_index;
 
 GNI_INLINE envelope envelope_of(const gnmpi_run *run, const gn_token *token, int side)
 {
     const gnmpii_item *item = gnmpii_item_of(token);
     const gnmpii_op *op = &run->ops[item->op];
-    return (envelope){side == RECEIVES ? op->peer : (int32_t)item->rank, op->tag, op->context};
+    return (envelope){side == RECEIVES ? op->peer : (int32_t)item->rank, op->tag, .context = op->context};
 }
 
 GNI_INLINE bool agree(int32_t a, int32_t b)
@@ -45,32 +48,25 @@ GNI_INLINE bool agree(int32_t a, int32_t b)
     return a == b || a == ANY || b == ANY;
 }
 
-static folder *find_folder(const mail_index *index, envelope label)
+static envelope view_of(envelope whole, int view)
 {
-    size_t slot = gni_hash_bits(gni_hash_bits((uint64_t)label.context << 32 | (uint32_t)label.tag) +
-                                ((uint64_t)(uint32_t)label.source << 32));
-    for (;; slot++) {
-        folder *found = &index->folders[slot & (index->slots - 1)];
-        if (found->last == NONE || memcmp(&found->label, &label, sizeof label) == 0)
-            return found;
-    }
+    return (envelope){view & ALL_SOURCES ? 0 : whole.source, view & ALL_TAGS ? 0 : whole.tag, whole.context,
+                      (uint16_t)view};
 }
 
-static bool make_room(mail_index *index)
+static entry_list *find_list(const mail_index *index, envelope key)
 {
-    if (2 * (index->folder_count + VIEWS) <= index->slots)
-        return true;
-    mail_index larger = {.slots = index->slots > 0 ? 2 * index->slots : (size_t)4 * LONG_SEARCH};
-    larger.folders = calloc(larger.slots, sizeof *larger.folders);
-    if (larger.folders == NULL)
-        return false;
-    for (size_t slot = 0; slot < index->slots; slot++)
-        if (index->folders[slot].last != NONE)
-            *find_folder(&larger, index->folders[slot].label) = index->folders[slot];
-    free(index->folders);
-    index->folders = larger.folders;
-    index->slots = larger.slots;
-    return true;
+    uint32_t number = gni_map_find(&index->list_numbers, (const char *)&key, sizeof key);
+    return number != GNI_NOT_FOUND ? &index->lists.items[number] : NULL;
+}
+
+static entry_list *add_list(mail_index *index, envelope key)
+{
+    uint32_t number = (uint32_t)index->lists.count;
+    const char *kept = gni_arena_copy(&index->envelopes, &key, 1, sizeof key);
+    bool added = kept != NULL && GNI_PUSH(index->lists, (entry_list){NONE, NONE}) &&
+                 gni_map_set(&index->list_numbers, kept, sizeof key, number);
+    return added ? &index->lists.items[number] : NULL;
 }
 
 static int view_count(const gnmpi_run *run)
@@ -78,57 +74,55 @@ static int view_count(const gnmpi_run *run)
     return run->schedule->has_wildcards ? VIEWS : 1;
 }
 
-static void file_letter(gnmpi_run *run, mail_index *index, gn_token *token, envelope own)
+static void add_entry(gnmpi_run *run, mail_index *index, gn_token *token, envelope own)
 {
-    if (!make_room(index) || !GNI_PUSH(index->letters, (letter){.token = token})) {
-        gnmpii_abandon_for_memory(run);
-        return;
-    }
-    uint32_t number = (uint32_t)index->letters.count - 1;
-    for (int view = 0; view < view_count(run); view++) {
-        envelope label = {view & 1 ? ALL : own.source, view & 2 ? ALL : own.tag, own.context};
-        folder *into = find_folder(index, label);
-        index->folder_count += into->last == NONE;
-        if (into->first == NONE)
-            *into = (folder){label, .first = number};
-        else
-            index->letters.items[into->last].next[view] = number;
-        into->last = number;
+    uint32_t number = (uint32_t)index->entries.count;
+    bool added = GNI_PUSH(index->entries, (entry){.token = token});
+    for (int view = 0; added && view < view_count(run); view++) {
+        entry_list *list = find_list(index, view_of(own, view));
+        added = list != NULL || (list = add_list(index, view_of(own, view))) != NULL;
+        if (added) {
+            *(list->first == NONE ? &list->first : &index->entries.items[list->last].next[view]) = number;
+            list->last = number;
+        }
     }
     index->untaken++;
+    if (!added)
+        gnmpii_abandon_for_memory(run);
 }
 
-static uint32_t oldest_under(mail_index *index, envelope label)
+static uint32_t oldest_under(mail_index *index, envelope key)
 {
-    folder *found = find_folder(index, label);
-    int view = (label.source == ALL) | (label.tag == ALL) << 1;
-    while (found->first != NONE && index->letters.items[found->first].token == NULL)
-        found->first = index->letters.items[found->first].next[view];
-    return found->first;
+    entry_list *list = find_list(index, key);
+    while (list != NULL && list->first != NONE && index->entries.items[list->first].token == NULL)
+        list->first = index->entries.items[list->first].next[key.view];
+    return list != NULL ? list->first : NONE;
 }
 
 static void drop_index(gnmpii_mailbox *box)
 {
-    free(box->index->letters.items);
-    free(box->index->folders);
+    free(box->index->entries.items);
+    free(box->index->lists.items);
+    gni_map_release(&box->index->list_numbers);
+    gni_arena_release(&box->index->envelopes);
     free(box->index);
     box->index = NULL;
 }
 
-static GNI_NOINLINE gn_token *take_letter(const gnmpi_run *run, gnmpii_mailbox *box, envelope wanted)
+static GNI_NOINLINE gn_token *take_entry(const gnmpi_run *run, gnmpii_mailbox *box, envelope wanted)
 {
     uint32_t oldest = NONE;
+    int view = (wanted.source == ANY ? ALL_SOURCES : 0) | (wanted.tag == ANY ? ALL_TAGS : 0);
     for (int choice = 0; choice < view_count(run) && box->index->untaken > 0; choice++) {
-        int32_t source = wanted.source == ANY ? ALL : choice & 1 ? ANY : wanted.source;
-        int32_t tag = wanted.tag == ANY ? ALL : choice & 2 ? ANY : wanted.tag;
-        uint32_t number = oldest_under(box->index, (envelope){source, tag, wanted.context});
+        envelope key = {choice & 1 ? ANY : wanted.source, choice & 2 ? ANY : wanted.tag, .context = wanted.context};
+        uint32_t number = oldest_under(box->index, view_of(key, view));
         if (number != NONE && (oldest == NONE || number < oldest))
             oldest = number;
     }
     if (oldest == NONE)
         return NULL;
-    gn_token *token = box->index->letters.items[oldest].token;
-    box->index->letters.items[oldest].token = NULL;
+    gn_token *token = box->index->entries.items[oldest].token;
+    box->index->entries.items[oldest].token = NULL;
     if (--box->index->untaken == 0)
         drop_index(box);
     return token;
@@ -138,14 +132,14 @@ static GNI_COLD bool build_index(gnmpi_run *run, gnmpii_mailbox *box, int side)
 {
     run->has_indexed_mail = true;
     box->index = calloc(1, sizeof *box->index);
-    if (box->index == NULL || !GNI_PUSH(box->index->letters, (letter){0})) {
+    if (box->index == NULL || !GNI_PUSH(box->index->entries, (entry){0})) {
         gnmpii_abandon_for_memory(run);
         return false;
     }
     gn_token *token = box->last;
     do {
         token = gnmpii_item_of(token)->partner;
-        file_letter(run, box->index, token, envelope_of(run, token, side));
+        add_entry(run, box->index, token, envelope_of(run, token, side));
     } while (token != box->last);
     box->last = NULL;
     return true;
@@ -154,7 +148,7 @@ static GNI_COLD bool build_index(gnmpi_run *run, gnmpii_mailbox *box, int side)
 GNI_INLINE gn_token *take(gnmpi_run *run, gnmpii_mailbox *box, int side, envelope wanted)
 {
     if (box->last == NULL)
-        return GNI_UNLIKELY(box->index != NULL) ? take_letter(run, box, wanted) : NULL;
+        return GNI_UNLIKELY(box->index != NULL) ? take_entry(run, box, wanted) : NULL;
     gn_token *before = box->last;
     for (int searched = 0; searched < LONG_SEARCH; searched++) {
         gn_token **link = &gnmpii_item_of(before)->partner, *token = *link;
@@ -169,13 +163,13 @@ GNI_INLINE gn_token *take(gnmpi_run *run, gnmpii_mailbox *box, int side, envelop
             return NULL;
         before = token;
     }
-    return build_index(run, box, side) ? take_letter(run, box, wanted) : NULL;
+    return build_index(run, box, side) ? take_entry(run, box, wanted) : NULL;
 }
 
 GNI_INLINE void keep(gnmpi_run *run, gnmpii_mailbox *box, gn_token *token, envelope own)
 {
     if (GNI_UNLIKELY(box->index != NULL)) {
-        file_letter(run, box->index, token, own);
+        add_entry(run, box->index, token, own);
         return;
     }
     gn_token **after_last = &gnmpii_item_of(box->last != NULL ? box->last : token)->partner;

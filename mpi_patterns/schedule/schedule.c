@@ -88,7 +88,7 @@ char *gnmpii_spell_op(char *out, const gnmpii_op *op)
         out = stpcpy(out, op->kind == GNMPI_SEND ? "send " : "recv ");
         out = op->amount < 0 ? stpcpy(out, "any") : stpcpy(gnmpii_spell_integer(out, (int64_t)op->amount), "b");
         out = gnmpii_spell_integer(stpcpy(out, op->kind == GNMPI_SEND ? " to " : " from "), op->peer);
-        out = gnmpii_spell_integer(stpcpy(out, " tag "), op->tag);
+        out = gnmpii_spell_integer(stpcpy(out, " tag "), op->tag == GNMPI_ANY_TAG ? INT64_C(-1) : (uint32_t)op->tag);
     }
     out = spell_option(out, " cpu ", op->cpu);
     out = spell_option(out, " nic ", op->nic);

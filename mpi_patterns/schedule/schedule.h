@@ -49,6 +49,7 @@ struct gnmpi_schedule {
     gnmpii_sources sources;
     const char *pattern, *algorithm; /* NULL unless it was built from a pattern. */
     double recorded_time;            /* 0 unless it was made from a recording. */
+    const char *unmatched_advice;    /* What its source may have lost, if a run leaves operations unmatched. Or NULL. */
 };
 
 #endif

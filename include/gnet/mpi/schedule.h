@@ -36,7 +36,7 @@ typedef struct gnmpi_operation {
     gnmpi_kind kind;
     double amount; /* Bytes or nanoseconds. A receive of GNMPI_ANY_SIZE takes whatever was sent. */
     bool in_flops; /* A computation's amount is in floating-point operations instead. */
-    int peer, tag; /* A send with GNMPI_ANY_TAG matches receives of every tag. */
+    int peer, tag; /* A send with GNMPI_ANY_TAG matches receives of every tag. GOAL's from 2^31 up are negative. */
     int context;   /* Messages match only within one context, whatever the wildcards. */
     int cpu, nic;
 } gnmpi_operation;

@@ -125,7 +125,7 @@ static void messages_that_fit_no_receive_are_errors(void)
         {"", GN_ERR_MODEL, "t.goal:3: unmatched message: rank 1 never receives what rank 0 sends (send 8b to 1 tag 0)"},
         {"recv 7b from 0", GN_ERR_MODEL, "t.goal:6: a message is truncated"},
         {"recv 8b from 0 tag 2", GN_ERR_RUN, "t.goal:6: rank 1 waits for rank 0 to send, but that rank has finished"},
-        {"recv 8b from -1 tag 2", GN_ERR_RUN, "t.goal:3: rank 0 has sent rank 1 a message that does not match"},
+        {"recv 8b from -1 tag 2", GN_ERR_RUN, "t.goal:3: rank 0 has sent rank 1 a message that no receive matches"},
     };
     for (size_t i = 0; i < 2 * sizeof cases / sizeof *cases; i++) {
         char text[128];

@@ -87,7 +87,7 @@ static void mistakes_are_named_with_their_line(void)
         {BLOCK("recv 1b from -12"), "t.goal:3: rank -12 is out of range (0 to 1)"},
         {BLOCK("send 18446744073709551617b to 1"),
          "t.goal:3: size 18446744073709551617 is out of range (0 to 9007199254740992)"},
-        {BLOCK("send 1b to 1 tag 4294967296"), "t.goal:3: tag 4294967296 is out of range (0 to 2147483647)"},
+        {BLOCK("send 1b to 1 tag 18446744073709551616"), "t.goal:3: tag 18446744073709551616 is out of range (0 to 18446744073709551615)"},
         {BLOCK("calc 1 cpu 256"), "t.goal:3: cpu 256 is out of range (0 to 255)"},
         {BLOCK("calc 18446744073709551616"), "t.goal:3: duration 18446744073709551616 is out of range (0 to 1e19)"},
         {BLOCK("calc -3"), "t.goal:3: duration -3 is out of range (0 to 1e19)"},
@@ -118,7 +118,7 @@ static void files_that_are_not_text_are_refused(void)
 {
     EXPECT_CONTAINS(refusal_of("absent.goal"), "absent.goal: cannot be opened");
     EXPECT_CONTAINS(refusal_of(SOURCE_DIR), "holds no recording");
-    EXPECT_CONTAINS(refusal_of("/dev/zero"), "UTF-16 and binary");
+    EXPECT_CONTAINS(refusal_of("/dev/zero"), "is binary");
 }
 
 static gnmpi_schedule *written_and_read(const gnmpi_schedule *schedule)

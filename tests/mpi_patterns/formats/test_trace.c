@@ -32,7 +32,7 @@ static void computation_is_in_flops_and_sleep_in_time(void)
 static void a_wait_takes_the_oldest_request_that_it_names(void)
 {
     expect_first_rank("0 irecv 1 5 1\n0 irecv 1 5 2\n0 irecv -555 -444 3\n0 isend 1 5 4\n0 test 1 0 5\n"
-                      "0 wait 1 0 5\n0 compute 1\n0 wait 1 0 9\n0 compute 2\n0 waitall 2\n0 compute 3\n"
+                      "0 wait 1 0 5\n0 compute 1\n0 wait 1 0 9\n0 compute 2\n0 waitall 3\n0 compute 3\n"
                       "0 irecv 1 5 5\n0 wait 1 0 5\n0 waitall\n0 compute 4\n1 init",
                       "0 recv 1b from 1 tag 5 ~1 >4; 1 recv 2b from 1 tag 5 ~2 >6; 2 recv 3b from -1 tag -1 ~3 >5; "
                       "3 send 4b to 1 tag 5 ~4 >6; 4 calc 1 flops >5; 5 calc 2 flops >6; 6 calc 3 flops >7; "
@@ -139,6 +139,10 @@ static void mistakes_are_named_with_their_line(void)
 {
     static const char *const cases[][2] = {
         {"My trace\n0 init", "t.txt:1: expected 'num_ranks' (GOAL), a rank and an action"},
+        {"1 traces.txt 32 0", "t.txt: this looks like a list of jobs"},
+        {"job0 a.txt 2 0 0,1", "t.txt: this looks like a list of jobs"},
+        {"; Version: 2\n1 0 5 3600 4 -1", "t.txt: this looks like a list of jobs"},
+        {"\3BOTF2", "the anchor file of an OTF2 trace"},
         {"0 init\n0,init", "t.txt:2: expected a rank and an action, not '0,init'"},
         {"0 init\n0 ", "t.txt:2: expected a rank and an action, not '0'"},
         {"0 init\n9999999 init", "t.txt: rank 1 has no actions, though rank 9999999 has"},
