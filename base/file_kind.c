@@ -51,7 +51,8 @@ static const signature signatures[] = {
     {GNI_FILE_TIMED_PROGRAM, START("mpp "), .has = "\n\nmachine topology "},
     {GNI_FILE_SAVED_MODEL, START("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<gn"), .lacks = "<!--"},
     {GNI_FILE_SAVED_MODEL, START("{\n  \"genNetRaw\": {\n    \"places\": [\n      {\"id\"")},
-    {GNI_FILE_SWEEP, START(""), .has = "run,seed,status,"},
+    {GNI_FILE_SWEEP, START(""), .has = ",error,sweep\n"},
+    {GNI_FILE_SWEEP, START(""), .has = "run,seed,status,time,quiescent,"}, /* A large net's header is too long. */
     {GNI_FILE_MODEL, START(""), .has = "<gn"},
     {GNI_FILE_MODEL, START(""), .has = "\"genNetRaw\""},
 };

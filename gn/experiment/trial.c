@@ -159,7 +159,7 @@ gn_status gn_trial_open_trace(const gn_trial *trial, gn_sim *sim, double time_un
 gn_status gn_trial_close_trace(gn_trace *trace, gn_status status, gn_error *error)
 {
     if (trace != NULL)
-        trace->output.is_partial = gn_sim_stop(trace->sim) == GN_STOP_INTERRUPTED;
+        trace->output.is_partial = status != GN_OK || gn_sim_stop(trace->sim) == GN_STOP_INTERRUPTED;
     gn_status closed = gn_trace_close(trace, status == GN_OK ? error : NULL);
     return status ? status : closed;
 }

@@ -42,7 +42,8 @@ gn_status gn_trace_format_of(const char *path, gn_trace_format *out, gn_error *e
 gn_status gn_trace_open(gn_sim *sim, const char *path, const gn_trace_options *options, gn_trace **out,
                         gn_error *error);
 /** Completes the file, which only now appears at its path, and frees the trace; accepts NULL. Call it before
- *  gn_sim_destroy, also after a failed run, and neither step nor change the run afterwards. */
+ *  gn_sim_destroy, also after a failed run, and neither step nor change the run afterwards. A failed
+ *  run leaves an earlier trace as it is, and its own goes to NAME.partial.EXT. */
 gn_status gn_trace_close(gn_trace *trace, gn_error *error);
 /** Instead of gn_trace_close, and on the same terms: leaves whatever stood at the path. */
 void gn_trace_discard(gn_trace *trace);
