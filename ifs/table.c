@@ -232,7 +232,8 @@ static gn_status read_rank(reader *in, const char **name, gni_decimal_text *digi
     gni_decimal number;
     bool numbered = gni_decimal_parse(*name, &number);
     if (in->activities.rows.count > 0 && numbered != in->numbered_ranks)
-        return REFUSE(in, "'rank' is '%.60s', but the ranks before it are %s", *name, numbered ? "names" : "numbers");
+        return REFUSE(in, "'rank' is '%.60s', but the ranks before it are %s, such as '%.60s'", *name,
+                      numbered ? "names" : "numbers", in->activities.ranks.items[0].name);
     in->numbered_ranks = numbered;
     if (numbered) {
         *digits = gni_decimal_format(number);

@@ -200,9 +200,8 @@ static int run_one(request *asked)
     gnmpi_schedule *schedule;
     gnmpi_run *run = NULL;
     gn_error error;
-    gn_status status = question->file != NULL
-                           ? cli_read_schedule(question->file, asked->algorithm, &schedule, &(double){0}, &error)
-                           : gnmpi_pattern_build(&question->pattern, &schedule, &error);
+    gn_status status = question->file != NULL ? cli_read_schedule(question->file, asked->algorithm, &schedule, &error)
+                                              : gnmpi_pattern_build(&question->pattern, &schedule, &error);
     if (status == GN_OK) {
         cli_protect_schedule(schedule);
         warn_of_unused_keys(asked, schedule);

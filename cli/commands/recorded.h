@@ -2,13 +2,15 @@
 #ifndef CLI_COMMANDS_RECORDED_H
 #define CLI_COMMANDS_RECORDED_H
 
-#include "cli/support/json.h"
 #include "cli/support/launch.h"
 #include "cli/support/options.h"
 #include "cli/support/report.h"
 
-/** In a recording's folder: the machine that it was made on. */
-#define CLI_RECORDED_MACHINE "machine.json"
+#include <limits.h>
+
+typedef struct cli_path {
+    char text[PATH_MAX];
+} cli_path;
 
 /** `path` may be NULL. */
 bool cli_is_folder(const char *path);
@@ -17,14 +19,9 @@ cli_path cli_recorded_machine(const char *path, const char *otherwise);
 
 /** Such as "2 ranks for 31.2 ms: 4004 calls, ...". */
 gnmpi_description cli_describe_recorded_run(const gnmpi_recorded_run *run);
-/** Tells standard error what the recording lacks. */
-void cli_warn_of_recording(const char *folder, const gnmpi_recording *recording);
-void cli_json_add_tally(cJSON *object, const gnmpi_tally *tally);
-void cli_json_add_recorded_run(cJSON *object, const gnmpi_recording *recording);
 
-/** gnmpi_read_schedule_using, with those warnings. `*recorded_time` is 0 unless `path` is a recording. */
-gn_status cli_read_schedule(const char *path, const char *algorithms, gnmpi_schedule **out, double *recorded_time,
-                            gn_error *error);
+/** gnmpi_read_schedule_using, with warnings of what a recording lacks. */
+gn_status cli_read_schedule(const char *path, const char *algorithms, gnmpi_schedule **out, gn_error *error);
 
 /** gnrun overlap DIR. `machine_name` may be NULL. Gives the exit status. */
 int cli_overlap_of_recording(const char *folder, const char *machine_name, const cli_settings *changes,

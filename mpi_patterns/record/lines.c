@@ -4,6 +4,7 @@
 #include "base/output.h"
 #include "base/process.h"
 #include "base/quote.h"
+#include "mpi_patterns/record/files.h"
 #include "mpi_patterns/record/recording.h"
 
 #include <cJSON.h>
@@ -12,7 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#define LINES_FILE "%s/lines.json"
+#define LINES_FILE "%s/" GNMPII_LINES_FILE
 
 enum { MAX_FILE_SIZE = 1 << 28 };
 

@@ -2,42 +2,24 @@
 #include "mpi_patterns/record/recording.h"
 
 #include "base/error.h"
+#include "mpi_patterns/record/files.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* -1 for any other file. */
-static int rank_in_name(const char *name)
-{
-    const char *digits = name + strcspn(name, "0123456789");
-    long rank = strtol(digits, NULL, 10);
-    char usual[NAME_MAX];
-    snprintf(usual, sizeof usual, GNMPII_RANK_FILE, "", rank < INT_MAX ? (int)rank : 0);
-    return strcmp(usual + 1, name) == 0 ? (int)rank : -1;
-}
-
-static int is_rank_file(const struct dirent *entry)
-{
-    return rank_in_name(entry->d_name) >= 0;
-}
 
 static gn_status read_ranks(gnmpii_loader *loader, const char *folder, gn_error *error)
 {
     struct dirent **files;
-    int count = scandir(folder, &files, is_rank_file, versionsort);
+    int count = gnmpii_list_rank_files(folder, &files);
     if (count < 0)
         return gni_fail_file(error, folder, "read", errno);
     gn_status status = gnmpii_read_lines(loader, folder, error);
     for (int i = 0; i < count; i++) {
-        char path[PATH_MAX];
-        int rank = rank_in_name(files[i]->d_name);
-        snprintf(path, sizeof path, GNMPII_RANK_FILE, folder, rank);
+        int rank = gnmpii_rank_in_name(files[i]->d_name);
         /* A later job with more ranks finds the lower files taken, but not the higher ones. */
         if (status == GN_OK && (loader->recording->ranks == NULL || rank < loader->recording->run.ranks))
-            status = gnmpii_read_rank(loader, path, rank, error);
+            status = gnmpii_read_rank(loader, gnmpii_path_in(folder, files[i]->d_name).text, rank, error);
         free(files[i]);
     }
     free(files);
@@ -121,16 +103,35 @@ static gn_status sum_up(gnmpi_recording *recording, const char *folder, gn_error
                        recording->run.ranks, GNMPI_RECORD_VARIABLE);
 }
 
+static bool count_unmodelled(gnmpi_recording *recording)
+{
+    gni_map numbers = {0};
+    bool counted = true;
+    for (size_t i = 0; i < recording->sites.count && counted; i++) {
+        const gnmpi_call_site *site = &recording->sites.items[i];
+        gnmpii_unmodelled more = {site->function, site->tally.unmodelled_calls};
+        uint32_t known = gni_map_find(&numbers, more.function, strlen(more.function));
+        if (known != GNI_NOT_FOUND)
+            recording->unmodelled.items[known].calls += more.calls;
+        else if (more.calls > 0)
+            counted = gni_map_set(&numbers, more.function, strlen(more.function), (uint32_t)numbers.count) &&
+                      GNI_PUSH(recording->unmodelled, more);
+    }
+    gni_map_release(&numbers);
+    return counted;
+}
+
 gn_status gnmpi_recording_read(const char *folder, gnmpi_recording **out, gn_error *error)
 {
     *out = NULL;
     gnmpii_loader loader = {.recording = calloc(1, sizeof *loader.recording)};
     if (loader.recording == NULL)
         return gni_fail_memory(error);
-    gn_status status = read_ranks(&loader, folder, error);
+    loader.recording->folder = gni_arena_string(&loader.recording->memory, folder);
+    gn_status status = loader.recording->folder != NULL ? read_ranks(&loader, folder, error) : gni_fail_memory(error);
     release_loader(&loader);
     status = status ? status : sum_up(loader.recording, folder, error);
-    if (status == GN_OK && !gnmpii_match_recording(loader.recording))
+    if (status == GN_OK && !(gnmpii_match_recording(loader.recording) && count_unmodelled(loader.recording)))
         status = gni_fail_memory(error);
     if (status == GN_OK)
         *out = loader.recording;
@@ -149,6 +150,7 @@ void gnmpi_recording_destroy(gnmpi_recording *recording)
     free(recording->sizes.items);
     free(recording->sites.items);
     free(recording->comms.items);
+    free(recording->unmodelled.items);
     gni_arena_release(&recording->memory);
     free(recording);
 }

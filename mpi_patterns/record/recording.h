@@ -51,7 +51,13 @@ typedef struct gnmpii_recorded_rank {
     gnmpi_recorded_rank facts;
 } gnmpii_recorded_rank;
 
+typedef struct gnmpii_unmodelled {
+    const char *function;
+    uint64_t calls;
+} gnmpii_unmodelled;
+
 struct gnmpi_recording {
+    const char *folder;
     gnmpi_recorded_run run;
     gnmpii_recorded_rank *ranks;
     GNI_ARRAY(gnmpii_recorded_call) calls;
@@ -60,6 +66,7 @@ struct gnmpi_recording {
     GNI_ARRAY(int64_t) sizes;
     GNI_ARRAY(gnmpi_call_site) sites;
     GNI_ARRAY(gnmpii_recorded_comm) comms;
+    GNI_ARRAY(gnmpii_unmodelled) unmodelled;
     gni_arena memory;
 };
 

@@ -33,3 +33,26 @@ void gn_report_add_overlap(gn_report *report, const ifs_times *ranks, size_t cou
                                                                [IFS_EXPOSED] = ranks[i].exposed,
                                                                [IFS_UNCERTAIN] = ranks[i].uncertain}};
 }
+
+void gn_report_add_recorded_overlap(gn_report *report, const gnmpi_recorded_overlap *overlap)
+{
+    gnmpi_recorded_run run = gnmpi_recording_run(overlap->recording);
+    gn_report_add_fact(report, "machine", overlap->machine_name);
+    if (overlap->is_uncalibrated)
+        gn_report_add_alert(report,
+                            "The transfer times are a preset's. 'gnrun calibrate' measures those of your machine.");
+    gn_report_add_overlap(report, overlap->ranks, (size_t)run.ranks, "ns");
+    gn_report_add_table(report, "Call sites, the most exposed first", "started at|by|calls|mu|nu|pi|exposed ns");
+    for (const size_t *index = overlap->site_order; index < overlap->site_order + run.sites; index++) {
+        ifs_times times = overlap->sites[*index];
+        if (ifs_communication(times) == 0)
+            continue;
+        gnmpi_call_site site = gnmpi_recording_site(overlap->recording, *index);
+        ifs_degrees degrees = ifs_degrees_of(times);
+        const double numbers[] = {(double)site.tally.calls, degrees.mu, degrees.nu, degrees.pi, times.exposed};
+        gn_report_add_cell(report, site.origin.line > 0 ? "%s:%d" : "%s", basename(site.origin.file), site.origin.line);
+        gn_report_add_cell(report, "%s", site.function);
+        for (size_t i = 0; i < GNI_LENGTH(numbers); i++)
+            gn_report_add_number_cell(report, numbers[i]);
+    }
+}

@@ -58,6 +58,10 @@ gnmpi_recorded_run gnmpi_recording_run(const gnmpi_recording *recording);
 gnmpi_recorded_rank gnmpi_recording_rank(const gnmpi_recording *recording, int rank);
 /** Its strings live as long as the recording. */
 gnmpi_call_site gnmpi_recording_site(const gnmpi_recording *recording, size_t site);
+/** Its totals. */
+void gnmpi_recording_describe(const gnmpi_recording *recording, gn_sink *sink);
+/** Tells of what it lacks: ranks that did not finish, partners, and calls that are not modelled. */
+void gnmpi_recording_warn(const gnmpi_recording *recording, gn_reporter reporter);
 
 /** Asks the program addr2line for the sites' lines, and saves them in the folder for the next reading, unless it has
  *  them. It must be done before the recorded program is rebuilt. */
@@ -72,6 +76,27 @@ gn_status gnmpi_recording_schedule(const gnmpi_recording *recording, const char 
  *  rest is uncertain. Fills an item for each rank, and one for each site: that which started the communication. */
 gn_status gnmpi_recording_overlap(const gnmpi_recording *recording, const gnmpi_machine *machine, ifs_times *ranks,
                                   ifs_times *sites, gn_error *error);
+
+typedef struct gnmpi_recorded_overlap {
+    const gnmpi_recording *recording;
+    gnmpi_machine machine;
+    const char *machine_name;
+    bool is_uncalibrated; /* No machine was named, and the recording has none. */
+    ifs_times times;      /* Of all ranks. */
+    const ifs_times *ranks, *sites;
+    const size_t *rank_order, *site_order; /* Their numbers, the most exposed first. */
+} gnmpi_recorded_overlap;
+
+/** The machine file in its folder, or else the preset that stands in for one. free() it. NULL without memory. */
+char *gnmpi_recording_machine(const gnmpi_recording *recording);
+/** gnmpi_recording_overlap as `gnrun overlap` does it, with its warnings. A NULL `name` means gnmpi_recording_machine,
+ *  and a NULL `machine` the one of that name. The caller owns `*out`, which is NULL on failure, and which the recording
+ *  must outlive. */
+gn_status gnmpi_recording_measure(const gnmpi_recording *recording, const gnmpi_machine *machine, const char *name,
+                                  gn_reporter reporter, gnmpi_recorded_overlap **out, gn_error *error);
+void gnmpi_recorded_overlap_destroy(gnmpi_recorded_overlap *overlap);
+/** What `gnrun overlap DIR --json` prints. */
+void gnmpi_recorded_overlap_describe(const gnmpi_recorded_overlap *overlap, gn_sink *sink);
 
 /** What messages of one size take between two idle ranks. */
 typedef struct gnmpi_timing {

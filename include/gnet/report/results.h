@@ -3,6 +3,7 @@
 #define GNET_REPORT_RESULTS_H
 
 #include <gnet/ifs/table.h>
+#include <gnet/mpi/record.h>
 #include <gnet/mpi/run.h>
 #include <gnet/mpp/run.h>
 #include <gnet/par.h>
@@ -28,6 +29,8 @@ void gn_report_add_mpp(gn_report *report, const mpp_result *result);
 gn_status gn_report_read_table(gn_report *report, const char *path, ifs_table **out, gn_error *error);
 /** The triangle alone, for ranks of which only the sums are known. */
 void gn_report_add_overlap(gn_report *report, const ifs_times *ranks, size_t count, const char *unit);
+/** That of a recording, and its call sites. */
+void gn_report_add_recorded_overlap(gn_report *report, const gnmpi_recorded_overlap *overlap);
 
 /** Its graph and its figures. */
 void gn_report_add_topology(gn_report *report, const topo_network *network);

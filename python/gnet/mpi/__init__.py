@@ -36,7 +36,8 @@ from gnet.mpi.comm import (
 )
 from gnet.mpi.machine import Machine, machines
 from gnet.mpi.program import program
-from gnet.mpi.result import Result, Share, Summary, Traffic
+from gnet.mpi.recording import Calibration, RecordedOverlap, Recording, calibrate, overlap, record
+from gnet.mpi.result import Ranking, Result, Share, Skipped, Summary, Traffic
 from gnet.mpi.schedule import Pattern, Schedule, load, patterns
 
 __all__ = [
@@ -67,18 +68,26 @@ __all__ = [
     "SUM",
     "UNDEFINED",
     "UNSIGNED",
+    "Calibration",
     "Comm",
     "Datatype",
     "Machine",
     "Pattern",
+    "Ranking",
+    "RecordedOverlap",
+    "Recording",
     "Request",
     "Result",
     "Schedule",
     "Share",
+    "Skipped",
     "Summary",
     "Traffic",
+    "calibrate",
     "load",
     "machines",
+    "overlap",
     "patterns",
     "program",
+    "record",
 ]

@@ -199,11 +199,11 @@ static void a_recording_comes_with_its_machine(void)
     EXPECT_EQUAL(json_number(RUN_GNRUN("sweep", "mpi", "usual", "--json").json, "points/0/metrics/time/mean"),
                  json_number(RUN_GNRUN("mpi", "usual", "--json").json, "time"));
 
-    write_scratch_file("kept.json", "{}");
-    gnrun_result alone = RUN_GNRUN("calibrate", "-o", "kept.json", "--", MPIEXEC, "-n", "1");
+    const char *calibration = read_whole_file("usual/machine.json");
+    gnrun_result alone = RUN_GNRUN("calibrate", "-o", "usual/machine.json", "--", MPIEXEC, "-n", "1");
     EXPECT_STATUS(alone, 1);
     EXPECT_CONTAINS(alone.err, "needs 2 ranks");
-    EXPECT_TEXT(read_whole_file("kept.json"), "{}");
+    EXPECT_TEXT(read_whole_file("usual/machine.json"), calibration);
 }
 
 int main(void)
