@@ -231,7 +231,7 @@ static void record(model_run *run, gn_sim *sim)
     gn_trial *trial = run->trial;
     gn_trial_record(trial, "time", gn_sim_time(sim)); /* A column stands where it is first named. */
     gn_trial_record(trial, "quiescent", gn_sim_stop(sim) == GN_STOP_QUIESCENT);
-    gni_sim_describe_totals(sim, gn_trial_sink(trial));
+    gn_sim_describe_totals(sim, gn_trial_sink(trial));
     if (run->study->char_count > 0)
         record_chars(run, sim);
     gni_sim_describe_places(sim, gn_trial_sink(trial));

@@ -23,7 +23,7 @@ static void put_chars(describer *self, const gn_sim *sim, const gn_token *token)
     gni_put_built(self->sink, GN_ITEM_JSON, "chars", &self->chars);
 }
 
-void gni_sim_describe_totals(gn_sim *sim, gn_sink *sink)
+void gn_sim_describe_totals(gn_sim *sim, gn_sink *sink)
 {
     gn_sim_stats stats = gn_sim_statistics(sim);
     gni_put_text(sink, "stop", gn_stop_name(gn_sim_stop(sim)));
@@ -41,18 +41,23 @@ void gni_sim_describe_totals(gn_sim *sim, gn_sink *sink)
     gni_put_end(sink);
 }
 
+void gn_sim_describe_place(gn_sim *sim, gn_index place, gn_sink *sink)
+{
+    gn_place_stats stats = gn_sim_place_statistics(sim, place);
+    gni_put_count(sink, "entered", (int64_t)stats.entered);
+    gni_put_count(sink, "tokens", (int64_t)stats.tokens);
+    gni_put_number(sink, "mean_tokens", stats.mean_tokens);
+    gni_put_number(sink, "mean_stay", stats.mean_stay);
+}
+
 static void put_places(describer *self, const char *name, gn_sim *sim)
 {
     gn_sink *sink = self->sink;
     const gn_net *net = gn_sim_net(sim);
     gni_open_record(sink, name);
     for (gn_index place = 0; place < gn_net_place_count(net); place++) {
-        gn_place_stats stats = gn_sim_place_statistics(sim, place);
         gni_open_record(sink, gn_net_place(net, place)->id);
-        gni_put_count(sink, "entered", (int64_t)stats.entered);
-        gni_put_count(sink, "tokens", (int64_t)stats.tokens);
-        gni_put_number(sink, "mean_tokens", stats.mean_tokens);
-        gni_put_number(sink, "mean_stay", stats.mean_stay);
+        gn_sim_describe_place(sim, place, sink);
         const gn_token *own = self->only_figures ? NULL : gn_sim_place_chars(sim, place, false);
         if (own != NULL)
             put_chars(self, sim, own);
@@ -120,7 +125,7 @@ static void put_tokens_left(describer *self, gn_sim *sim)
 void gn_sim_describe(gn_sim *sim, gn_sink *sink)
 {
     describer self = {.sink = sink};
-    gni_sim_describe_totals(sim, sink);
+    gn_sim_describe_totals(sim, sink);
     put_places(&self, "places", sim);
     put_tokens_inside(&self, "tokens", sim, put_token);
     put_tokens_left(&self, sim);

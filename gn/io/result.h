@@ -4,7 +4,6 @@
 
 #include <gnet/gn/output.h>
 
-void gni_sim_describe_totals(gn_sim *sim, gn_sink *sink);
 /** Without their characteristics and sub-nets. */
 void gni_sim_describe_places(gn_sim *sim, gn_sink *sink);
 

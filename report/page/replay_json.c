@@ -4,6 +4,8 @@
 #include "base/number.h"
 #include "report/draw/figure.h"
 
+#include <gnet/gn/output.h>
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -39,17 +41,13 @@ static void put_function(gn_sink *json, const char *name, const gn_function *fun
 static void put_place(const gni_replay *replay, gn_sink *json, gn_index place)
 {
     const gn_place_spec *spec = gn_net_place(gn_sim_net(replay->sim), place);
-    gn_place_stats stats = gn_sim_place_statistics(replay->sim, place);
     gni_open_record(json, NULL);
     gni_page_put_text(json, "id", spec->id);
     gni_page_put_text(json, "name", spec->name);
     gni_put_number(json, "capacity", spec->capacity);
     put_function(json, "delay", &spec->delay);
     put_function(json, "characteristic", &spec->characteristic);
-    gni_put_number(json, "entered", (double)stats.entered);
-    gni_put_number(json, "tokens", (double)stats.tokens);
-    gni_put_number(json, "meanTokens", stats.mean_tokens);
-    gni_put_number(json, "meanStay", stats.mean_stay);
+    gn_sim_describe_place(replay->sim, place, json);
     gni_open_list(json, "occupancy");
     for (size_t slice = 0; slice < gni_bins_used(&replay->occupancy); slice++)
         gni_page_put_rough(json, NULL,
@@ -234,7 +232,6 @@ static void put_record(const gni_replay *replay, gn_sink *json, gn_sink *notes)
 void gni_replay_write(void *state, gn_sink *json)
 {
     gni_replay *replay = state;
-    gn_sim_stats stats = gn_sim_statistics(replay->sim);
     gni_json_writer notes = gni_json_writer_create();
     gni_replay_catch_up(replay);
     json->out_of_memory |= replay->failed || replay->occupancy.failed || replay->scratch.sink.out_of_memory;
@@ -243,13 +240,9 @@ void gni_replay_write(void *state, gn_sink *json)
     gni_put_text(json, "type", "replay");
     gni_page_put_text(json, "title", replay->machinery ? "The net that ran it" : "Replay");
     gni_put_truth(json, "machinery", replay->machinery);
-    gni_page_put_text(json, "stop", gn_stop_name(gn_sim_stop(replay->sim)));
     gni_put_number(json, "start", replay->start);
     gni_put_number(json, "end", gn_sim_time(replay->sim));
-    gni_put_number(json, "moves", (double)stats.moves);
-    gni_put_number(json, "entered", (double)stats.entered);
-    gni_put_number(json, "left", (double)stats.left);
-    gni_put_number(json, "meanTimeInNet", stats.mean_time_in_net);
+    gn_sim_describe_totals(replay->sim, json);
     gni_open_list(json, "places");
     for (gn_index place = 0; place < replay->occupancy.series; place++)
         put_place(replay, json, place);

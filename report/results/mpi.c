@@ -1,7 +1,10 @@
 /* MPI runs in a report. */
 #include <gnet/report/results.h>
 
+#include "report/page/result.h"
 #include "report/page/timeline.h"
+
+#include <gnet/mpi/result.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -133,14 +136,6 @@ static void add_operation_cells(gn_report *report, const gnmpi_schedule *schedul
         gn_report_add_cell(report, "%s", description.text);
 }
 
-static void add_shares(gn_report *report, const gnmpi_schedule *schedule, const gnmpi_share *shares, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        add_operation_cells(report, schedule, shares[i].operation);
-        gn_report_add_number_cell(report, shares[i].time);
-    }
-}
-
 static void add_deadlock(gn_report *report, const watcher *self)
 {
     size_t count;
@@ -167,13 +162,17 @@ void gn_report_add_mpi(gn_report *report, const gnmpi_result *result)
     }
     if (result->interrupted)
         gn_report_add_alert(report, "The run was interrupted. This shows the operations that had started.");
-    gn_report_add_number(report, "time", result->time, "ns");
-    gn_report_add_number(report, "with perfect overlap", result->perfect_time, "ns");
-    gn_report_add_number(report, "messages", (double)result->messages, NULL);
+    static const gni_shown shown[] = {
+        {"time", "time", .unit = "ns"},
+        {"messages", "messages", .unit = NULL},
+        {"perfect_overlap_time", "with perfect overlap", .unit = "ns"},
+        {"worst_messages", "The longest messages on the critical path, in ns", .columns = "rank|operation|line|time"},
+        {"worst_computations", "The longest computations on it", .columns = "rank|operation|line|time"},
+        {0},
+    };
     add_path(report, self, result);
-    gn_report_add_table(report, "The longest operations on the critical path", "rank|operation|ns");
-    add_shares(report, self->schedule, result->worst_messages, result->worst_message_count);
-    add_shares(report, self->schedule, result->worst_computations, result->worst_computation_count);
+    gni_result_view view = gni_page_view(report, shown);
+    gnmpi_run_describe(self->run, result, &view.sink);
 }
 
 void gn_report_add_mpi_ranking(gn_report *report, const gnmpi_standing *standings, size_t count)

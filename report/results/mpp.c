@@ -1,6 +1,7 @@
 /* Runs of timed programs in a report. */
 #include <gnet/report/results.h>
 
+#include "report/page/result.h"
 #include "report/page/timeline.h"
 
 #include <stdio.h>
@@ -119,7 +120,7 @@ static void add_path(gni_timeline *timeline, const mpp_result *result)
     free(messages);
 }
 
-static void add_tables(gn_report *report, const mpp_result *result)
+static void add_outputs(gn_report *report, const mpp_result *result)
 {
     gn_report_add_table(report, "Outputs", "name|value|processor|cycle");
     for (size_t i = 0; i < result->output_count; i++) {
@@ -127,14 +128,6 @@ static void add_tables(gn_report *report, const mpp_result *result)
         gn_report_add_cell(report, "%d", result->outputs[i].value);
         gn_report_add_number_cell(report, result->outputs[i].processor);
         gn_report_add_number_cell(report, (double)result->outputs[i].time);
-    }
-    gn_report_add_table(report, "Processors", "processor|rows|computing|communicating|load");
-    for (size_t i = 0; i < result->load_count; i++) {
-        const mpp_load *load = &result->loads[i];
-        const double cells[] = {(double)i + 1, (double)load->rows, (double)load->computing, (double)load->communicating,
-                                load->load};
-        for (size_t k = 0; k < GNI_LENGTH(cells); k++)
-            gn_report_add_number_cell(report, cells[k]);
     }
 }
 
@@ -145,9 +138,15 @@ void gn_report_add_mpp(gn_report *report, const mpp_result *result)
         return;
     if (result->interrupted)
         gn_report_add_alert(report, "The run was interrupted. This shows the rows that had started.");
-    gn_report_add_number(report, "makespan", (double)result->makespan, "cycles");
-    gn_report_add_number(report, "messages", (double)result->message_count, NULL);
     add_details(timeline, result);
     add_path(timeline, result);
-    add_tables(report, result);
+    add_outputs(report, result);
+    static const gni_shown shown[] = {
+        {"makespan", "makespan", .unit = "cycles"},
+        {"messages", "messages", .unit = NULL},
+        {"processors", "Processors", .columns = "processor|load|rows|computing|communicating"},
+        {0},
+    };
+    gni_result_view view = gni_page_view(report, shown);
+    mpp_result_describe(result, &view.sink);
 }

@@ -3,7 +3,7 @@
 
 #include "base/arena.h"
 #include "base/number.h"
-#include "report/page/page.h"
+#include "report/page/result.h"
 
 #include <math.h>
 
@@ -49,10 +49,14 @@ void gn_report_add_scaling(gn_report *report, const scaling_table *table)
 {
     if (report == NULL)
         return;
-    scaling_summary summary = scaling_summarise(&table->cluster);
-    gn_report_add_number(report, "best size", summary.best_nodes, "nodes");
-    gn_report_add_number(report, "beats one processor from N", summary.n_low, NULL);
-    gn_report_add_number(report, "to N", summary.n_high, NULL);
+    static const gni_shown shown[] = {
+        {"n_low", "beats one processor from N", .unit = NULL},
+        {"n_high", "to N", .unit = NULL},
+        {"best_nodes", "best size", .unit = "nodes"},
+        {0},
+    };
+    gni_result_view view = gni_page_view(report, shown);
+    scaling_describe(&table->cluster, &view.sink);
     gni_arena arena = {0};
     add_curves(report, table, &arena);
     report->failed |= arena.failed;

@@ -2,7 +2,7 @@
 #include <gnet/report/results.h>
 
 #include "base/number.h"
-#include "report/page/page.h"
+#include "report/page/result.h"
 
 #include <math.h>
 
@@ -140,16 +140,17 @@ void gn_report_add_topology(gn_report *report, const topo_network *network)
     gn_sink *json = gni_page_add_fixed(report, "graph", "Network");
     if (json == NULL)
         return;
-    topo_figures figures = topo_measure(network);
-    topo_cut cut = topo_bisection(network);
-    gn_report_add_number(report, "nodes", network->nodes, NULL);
-    gn_report_add_number(report, network->directed ? "arcs" : "edges", (double)figures.edges, NULL);
-    gn_report_add_number(report, "degree", figures.degree, NULL);
-    gn_report_add_number(report, "diameter", figures.diameter, NULL);
-    gn_report_add_number(report, "bisection", (double)cut.edges,
-                         cut.accuracy == TOPO_AT_MOST    ? "at most"
-                         : cut.accuracy == TOPO_AT_LEAST ? "at least"
-                                                         : NULL);
+    topo_accuracy accuracy = topo_bisection(network).accuracy;
+    const gni_shown figures[] = {
+        {"nodes", "nodes", .unit = NULL},
+        {"edges", network->directed ? "arcs" : "edges", .unit = NULL},
+        {"degree", "degree", .unit = NULL},
+        {"diameter", "diameter", .unit = NULL},
+        {"bisection", "bisection", .unit = accuracy != TOPO_EXACT ? topo_accuracy_name(accuracy) : NULL},
+        {0},
+    };
+    gni_result_view view = gni_page_view(report, figures);
+    topo_describe(network, &view.sink);
 
     topo_network shown = *network;
     for (uint32_t ranks = 64; !can_be_drawn(&shown) && ranks > 1; ranks /= 2)

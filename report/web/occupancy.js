@@ -24,7 +24,7 @@ function placesTable(data, playback, inspector) {
 
   const rowOf = (place, index) => {
     const name = inspector?.placeLink(index) ?? nameOf(place), chart = overTime ? sparkline(data, place, playback) : [];
-    return [name, place.entered, place.tokens, place.meanTokens, place.meanStay, ...chart];
+    return [name, place.entered, place.tokens, place.mean_tokens, place.mean_stay, ...chart];
   };
   const element = html('div');
   const show = (count) => refill(element, [

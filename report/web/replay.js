@@ -211,9 +211,9 @@ FACTS.replay = (data) => (data.machinery ? [] : [
   ['stop', data.stop],
   ['time', data.end],
   ['moves', data.moves],
-  ['tokens entered', data.entered],
-  ['tokens left', data.left],
-  data.meanTimeInNet !== null && ['mean time in the net', data.meanTimeInNet],
+  ['tokens entered', data.tokens_entered],
+  ['tokens left', data.tokens_left],
+  data.mean_time_in_net !== null && ['mean time in the net', data.mean_time_in_net],
 ]);
 
 SECTIONS.replay = (data) => (data.events ? buildPlayer(data) : [stuckTable(data), placesTable(data, null, null)]);

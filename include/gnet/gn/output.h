@@ -16,7 +16,10 @@ extern "C" {
 
 /** The state and statistics of a run, in O(places + tokens) time and constant memory. */
 void gn_sim_describe(gn_sim *sim, gn_sink *sink);
-/** Those as one JSON document. */
+/** Two parts of that, in O(1) but for overlap: the fields before `places`, and the statistics of one place. */
+void gn_sim_describe_totals(gn_sim *sim, gn_sink *sink);
+void gn_sim_describe_place(gn_sim *sim, gn_index place, gn_sink *sink);
+/** All of it as one JSON document. */
 gn_status gn_result_write(gn_sim *sim, FILE *file, gn_error *error);
 /** The same document in memory. The caller passes `*out`, which is NULL on failure, to free(). */
 gn_status gn_result_json(gn_sim *sim, char **out, gn_error *error);
