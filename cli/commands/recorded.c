@@ -3,23 +3,12 @@
 #include "cli/support/table.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 bool cli_is_folder(const char *path)
 {
     struct stat status;
     return path != NULL && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-cli_path cli_recorded_machine(const char *path, const char *otherwise)
-{
-    cli_path machine;
-    snprintf(machine.text, sizeof machine.text, "%s/machine.json", path != NULL ? path : "");
-    if (!cli_is_folder(path) || access(machine.text, F_OK) != 0)
-        snprintf(machine.text, sizeof machine.text, "%s", otherwise);
-    return machine;
 }
 
 gnmpi_description cli_describe_recorded_run(const gnmpi_recorded_run *run)

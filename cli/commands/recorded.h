@@ -6,16 +6,8 @@
 #include "cli/support/options.h"
 #include "cli/support/report.h"
 
-#include <limits.h>
-
-typedef struct cli_path {
-    char text[PATH_MAX];
-} cli_path;
-
 /** `path` may be NULL. */
 bool cli_is_folder(const char *path);
-/** The machine file in that folder, or else `otherwise`. `path` may be NULL, or no folder. */
-cli_path cli_recorded_machine(const char *path, const char *otherwise);
 
 /** Such as "2 ranks for 31.2 ms: 4004 calls, ...". */
 gnmpi_description cli_describe_recorded_run(const gnmpi_recorded_run *run);

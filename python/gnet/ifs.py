@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
@@ -248,8 +248,8 @@ class Activity(NamedTuple):
     estimate: Time = math.nan
 
 
-class Measurement(Record):
-    """The fields of `gnrun overlap FILE --json`, as attributes."""
+class Measured(Record):
+    """The overlap of activities that really took place."""
 
     mu: float
     nu: float
@@ -260,6 +260,15 @@ class Measurement(Record):
     communication: float
     computation: float
     no_communication: bool
+
+    @property
+    def overlap(self) -> Overlap:
+        return Overlap(*(getattr(self, field.name) for field in fields(Overlap)))
+
+
+class Measurement(Measured):
+    """The fields of `gnrun overlap FILE --json`, as attributes."""
+
     busy: float
     mu_measured: float
     delay_comp: float
@@ -268,7 +277,6 @@ class Measurement(Record):
     def __init__(self, pointer: C, name_of: type[int | str]) -> None:
         table = own(pointer, lib.ifs_table_destroy)
         super().__init__(described(lib.ifs_table_describe, table))
-        self.overlap = Overlap._of(table.times)
         ranks = (table.ranks[i] for i in range(table.rank_count))
         self.ranks: Mapping[int | str, Overlap] = {name_of(decode(r.name)): Overlap._of(r.times) for r in ranks}
 

@@ -12,7 +12,7 @@ from typing import TypeAlias
 from gnet import _report
 from gnet._c import C, Memory, Path, Setting, call, encode, fetch, ffi, lib, own, reporting, take_text
 from gnet._report import Reportable
-from gnet.ifs import Overlap
+from gnet.ifs import Measured
 from gnet.mpi.machine import Machine, MachineLike
 from gnet.record import Record, described
 from gnet.table import Table
@@ -38,25 +38,15 @@ class Recording(_Totals):
     exit_status: int
 
 
-class RecordedOverlap(_Totals, Reportable):
+class RecordedOverlap(Measured, _Totals, Reportable):
     """The fields of `gnrun overlap DIR --json`, as attributes. The most exposed of the `sites` comes first."""
 
-    mu: float
-    nu: float
-    pi: float
-    hidden: float
-    exposed: float
-    uncertain: float
-    communication: float
-    computation: float
-    no_communication: bool
     machine: str
     ranks: Table
     sites: Table
 
     def __init__(self, measured: C, title: str) -> None:
         super().__init__(described(lib.gnmpi_recorded_overlap_describe, measured))
-        self.overlap = Overlap._of(measured.times)
         self._page = partial(_page_of, measured, title)
 
 
