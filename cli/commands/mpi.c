@@ -166,27 +166,40 @@ static int fail(const gnmpi_run *run, const gn_error *error)
     return stuck_ranks > 0 ? CLI_DEADLOCK : CLI_FAILED;
 }
 
-static int answer(request *asked, const gnmpi_schedule *schedule, gnmpi_run *run)
-{
+typedef struct outcome {
+    gnmpi_run *run;
+    bool finished;
     gnmpi_result result;
     gn_error error;
+} outcome;
+
+static bool finish(void *user)
+{
+    outcome *end = user;
+    return end->finished = gnmpi_run_finish(end->run, &end->result, &end->error) == GN_OK;
+}
+
+static int answer(request *asked, const gnmpi_schedule *schedule, gnmpi_run *run)
+{
+    outcome end = {.run = run};
     cli_report *report = &asked->session.report;
     gn_report_watch_mpi(report->page, schedule, run);
+    asked->session.finish = finish;
+    asked->session.user = &end;
     if (!cli_session_run(&asked->session, gnmpi_run_sim(run)))
         return CLI_FAILED;
-    bool finished = gnmpi_run_finish(run, &result, &error) == GN_OK;
-    gn_report_add_mpi(report->page, finished ? &result : NULL);
-    bool reported = cli_report_end(report, finished ? NULL : &error);
-    if (!finished)
-        return fail(run, &error);
+    gn_report_add_mpi(report->page, end.finished ? &end.result : NULL);
+    bool reported = cli_report_end(report, end.finished ? NULL : &end.error);
+    if (!end.finished)
+        return fail(run, &end.error);
     if (!reported)
         return CLI_FAILED;
     if (!cli_json_wanted()) {
-        cli_mpi_print_result(&asked->question, schedule, run, &result);
+        cli_mpi_print_result(&asked->question, schedule, run, &end.result);
         return CLI_DONE;
     }
     gn_sink *json = cli_json_open();
-    gnmpi_run_describe(run, &result, json);
+    gnmpi_run_describe(run, &end.result, json);
     if (!asked->question.summary_only)
         gnmpi_ranks_describe(run, json);
     cli_json_close(json);

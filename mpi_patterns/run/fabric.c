@@ -1,6 +1,7 @@
 #include "mpi_patterns/run/fabric.h"
 
 #include "base/error.h"
+#include "base/heap.h"
 #include "base/map.h"
 
 #include <inttypes.h>
@@ -119,6 +120,13 @@ gnmpii_link *gnmpii_next_link(gnmpii_fabric *fabric, topo_node *at, topo_node to
     return link;
 }
 
+static bool is_earlier(const gnmpii_instant *a, const gnmpii_instant *b)
+{
+    return a->time < b->time;
+}
+
+GNI_DEFINE_HEAP(lanes, gnmpii_instant, is_earlier)
+
 /* A lane gets memory only once all the others are busy together, so a wide link costs no more than its traffic. */
 static GNI_NOINLINE bool open_lane(gnmpii_fabric *fabric, gnmpii_link *link)
 {
@@ -131,9 +139,7 @@ static GNI_NOINLINE bool open_lane(gnmpii_fabric *fabric, gnmpii_link *link)
             memcpy(larger, link->lanes, count * sizeof *larger);
         link->lanes = larger;
     }
-    for (size_t at = link->lane_count++; at > 0; at = (at - 1) / 2)
-        link->lanes[at] = link->lanes[(at - 1) / 2];
-    link->lanes[0] = (gnmpii_instant){0};
+    lanes_push(link->lanes, link->lane_count++, (gnmpii_instant){0});
     return true;
 }
 
@@ -151,14 +157,7 @@ gnmpii_instant gnmpii_await_lane(gnmpii_fabric *fabric, gnmpii_link *link, gnmpi
 void gnmpii_occupy_lane(gnmpii_link *link, double start, gnmpii_instant end)
 {
     link->busy += end.time - start;
-    size_t at = 0;
-    for (size_t child = 1; child < link->lane_count; at = child, child = 2 * at + 1) {
-        child += child + 1 < link->lane_count && link->lanes[child + 1].time < link->lanes[child].time;
-        if (link->lanes[child].time >= end.time)
-            break;
-        link->lanes[at] = link->lanes[child];
-    }
-    link->lanes[at] = end;
+    lanes_replace_first(link->lanes, link->lane_count, end);
 }
 
 gnmpi_traffic gnmpii_fabric_traffic(const gnmpii_fabric *fabric, double time)

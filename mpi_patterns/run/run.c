@@ -98,6 +98,8 @@ void gnmpi_run_destroy(gnmpi_run *run)
     ifs_meter_destroy(run->meter);
     gnmpii_release_mailboxes(run);
     gnmpii_fabric_destroy(run->fabric);
+    free(run->backlogs.items);
+    gni_map_release(&run->backlog_numbers);
     void *arrays[] = {run->station_memory, run->unmet, run->ready, run->batch[0].first, run->trail, run->waits.items};
     for (size_t i = 0; i < GNI_LENGTH(arrays); i++)
         free(arrays[i]);

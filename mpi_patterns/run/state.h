@@ -3,6 +3,7 @@
 #define MPI_PATTERNS_RUN_STATE_H
 
 #include "base/array.h"
+#include "base/map.h"
 #include "mpi_patterns/run/cost.h"
 
 #include <gnet/gn/token.h>
@@ -52,6 +53,8 @@ typedef struct gnmpii_item {
     bool in_line, matched;
     bool just_posted : 1; /* Its receiver is in the call that posts the receive. */
     bool stalled : 1;
+    bool leads_backlog : 1, in_receiver_line : 1; /* See backlog.h. */
+    unsigned receiver_waits : 4;                  /* How often it has waited for its receiver outside a backlog. */
 } gnmpii_item;
 
 /** A first-in, first-out list of tokens, as a ring that is held by its last. */
@@ -129,6 +132,8 @@ struct gnmpi_run {
     const gnmpi_schedule *schedule;
     gnmpii_instant end; /* Once the run is summarised. */
     bool has_indexed_mail;
+    GNI_ARRAY(struct gnmpii_backlog) backlogs;
+    gni_map backlog_numbers;
     gn_net *net;
     gnmpii_tariff tariff;
     gn_error error; /* The first thing that went wrong, in the schedule's terms. */

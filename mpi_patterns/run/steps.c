@@ -3,6 +3,7 @@
 #include "mpi_patterns/run/steps.h"
 
 #include "base/error.h"
+#include "mpi_patterns/run/backlog.h"
 #include "mpi_patterns/run/dispatch.h"
 #include "mpi_patterns/run/hops.h"
 #include "mpi_patterns/run/mailbox.h"
@@ -239,7 +240,13 @@ static void count_stall(gnmpi_run *run, gnmpii_item *send)
 static void put_off_transfer(gnmpi_run *run, gn_token *token)
 {
     gnmpii_item *send = gnmpii_item_of(token);
-    gnmpii_instant sender = sender_ready(run, send);
+    gnmpii_instant sender = sender_ready(run, send), receiver = computing_until(run, gnmpii_item_of(send->partner));
+    if (send->in_receiver_line && receiver.time > run->now.time) {
+        gnmpii_hold_until(run, token, receiver);
+        return;
+    }
+    if (send->in_receiver_line)
+        gnmpii_leave_receiver_line(run, send);
     bool sender_holds_up = sender.time > run->now.time;
     send->just_posted = false;
     if (!sender_holds_up || computing_until(run, send).time > run->now.time)
@@ -249,7 +256,12 @@ static void put_off_transfer(gnmpi_run *run, gn_token *token)
         return;
     }
     leave_transfers(run, send);
-    gnmpii_hold_until(run, token, computing_until(run, gnmpii_item_of(send->partner)));
+    if (send->receiver_waits == GNMPII_WAITS_BEFORE_BACKLOG) {
+        gnmpii_join_backlog(run, token, receiver);
+        return;
+    }
+    send->receiver_waits++;
+    gnmpii_hold_until(run, token, receiver);
 }
 
 static void announce(gnmpi_run *run, gn_token *token)
@@ -281,6 +293,10 @@ void gnmpii_reach_outgoing(gnmpi_run *run, gn_token *token)
         send_in_turn(run, token);
         return;
     }
+    if (send->in_receiver_line)
+        gnmpii_leave_receiver_line(run, send);
+    if (send->leads_backlog)
+        gnmpii_leave_backlog(run, token);
     step departure = inject(run, send, run->now, gnmpii_cost_of(run, send));
     depart(run, send, departure.cost, departure.time);
     gnmpii_hold_until(run, token, after(departure, GNMPII_INJECTING));

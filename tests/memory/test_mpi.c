@@ -128,6 +128,8 @@ static void schedules_are_read(void)
                        "0 allgatherv 1 1 2\n0 finalize\n");
     write_scratch_file("1.txt", "1 init\n1 irecv 0 5 4\n1 waitall\n1 allreduce 5 7\n1 allgatherv 2 1 2\n1 finalize\n");
     survive_shortages("SimGrid", run_file, write_scratch_file("traces.txt", "0.txt\n1.txt\n"), GN_OK);
+    write_scratch_file("polled.txt", "0 isend 0 5 9\n0 alltoall 0 1 1\n0 recv 0 5 9\n0 test 0 0 5\n");
+    survive_shortages("a surveyed trace", run_file, "polled.txt", GN_OK);
 }
 
 static gn_status run_program(const void *subject, gn_error *error)
