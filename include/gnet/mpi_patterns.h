@@ -2,6 +2,7 @@
 #ifndef GNET_MPI_PATTERNS_H
 #define GNET_MPI_PATTERNS_H
 
+#include <gnet/mpi/launch.h>
 #include <gnet/mpi/machine.h>
 #include <gnet/mpi/patterns.h>
 #include <gnet/mpi/program.h>

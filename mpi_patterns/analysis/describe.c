@@ -80,7 +80,7 @@ static void put_shares(gn_sink *sink, const char *name, const gnmpi_schedule *sc
 void gnmpi_run_describe(const gnmpi_run *run, const gnmpi_result *result, gn_sink *sink)
 {
     const gnmpi_schedule *schedule = run->schedule;
-    put_question(sink, schedule->pattern, &run->tariff.machine);
+    put_question(sink, schedule->pattern, &run->costs.machine);
     gni_put_truth(sink, "interrupted", result->interrupted);
     gni_put_count(sink, "rank_count", schedule->rank_count);
     gni_put_count(sink, "operations", schedule->op_count);

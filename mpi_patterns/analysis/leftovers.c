@@ -9,36 +9,36 @@
 enum { FREE = 0, WAITS_TOLD = 6 };
 
 /* For each rank, the first of its operations that is stuck, plus 1. */
-typedef struct knot {
+typedef struct wait_graph {
     gnmpi_run *run;
     uint32_t *stuck;
     uint32_t *visited_from; /* The rank, plus 1, from which the search for a cycle came to it. */
     bool *listed;
-} knot;
+} wait_graph;
 
-static void note_stuck(knot *all, gnmpii_place place)
+static void note_stuck(wait_graph *all, gnmpii_place place)
 {
     gnmpi_run *run = all->run;
     for (gn_token *token = gn_sim_first_token(run->sim, place); token != NULL; token = gn_token_next(token)) {
-        const gnmpii_item *item = gnmpii_item_of(token);
-        if (place == GNMPII_DELIVERED && !gnmpii_cost_of(run, item)->rendezvous)
+        const gnmpii_payload *payload = gnmpii_payload_of(token);
+        if (place == GNMPII_DELIVERED && !gnmpii_cost_of(run, payload)->rendezvous)
             continue;
-        if (all->stuck[item->rank] == FREE || item->op < all->stuck[item->rank] - 1)
-            all->stuck[item->rank] = item->op + 1;
+        if (all->stuck[payload->rank] == FREE || payload->op < all->stuck[payload->rank] - 1)
+            all->stuck[payload->rank] = payload->op + 1;
     }
 }
 
-static int awaited(const knot *all, int rank)
+static int awaited(const wait_graph *all, int rank)
 {
     return all->run->ops[all->stuck[rank] - 1].peer;
 }
 
-static bool is_stuck(const knot *all, int rank)
+static bool is_stuck(const wait_graph *all, int rank)
 {
     return rank != GNMPI_ANY_SOURCE && all->stuck[rank] != FREE;
 }
 
-static bool list_wait(knot *all, int rank, bool in_cycle)
+static bool list_wait(wait_graph *all, int rank, bool in_cycle)
 {
     if (all->listed[rank])
         return true;
@@ -49,7 +49,7 @@ static bool list_wait(knot *all, int rank, bool in_cycle)
 }
 
 /* Follows the waits from a rank to where they end, in a cycle or at a rank that waits for no stuck one. */
-static bool list_root(knot *all, int first)
+static bool list_root(wait_graph *all, int first)
 {
     int rank = first;
     for (; all->visited_from[rank] == 0; rank = awaited(all, rank)) {
@@ -68,7 +68,8 @@ static bool list_root(knot *all, int first)
 static bool list_waits(gnmpi_run *run)
 {
     int ranks = (int)run->schedule->rank_count;
-    knot all = {run, calloc(ranks, sizeof(uint32_t)), calloc(ranks, sizeof(uint32_t)), calloc(ranks, sizeof(bool))};
+    wait_graph all = {run, calloc(ranks, sizeof(uint32_t)), calloc(ranks, sizeof(uint32_t)),
+                      calloc(ranks, sizeof(bool))};
     bool listed = all.stuck != NULL && all.visited_from != NULL && all.listed != NULL;
     if (listed) {
         note_stuck(&all, GNMPII_POSTED);
@@ -109,9 +110,9 @@ static void add_wait(gni_text *text, const gnmpi_run *run, gnmpi_blockage wait)
  * received: one for the first rank that waits, if there is one. */
 static void add_unreceived(gni_text *text, gnmpi_run *run)
 {
-    const gnmpii_item *shown = NULL;
+    const gnmpii_payload *shown = NULL;
     for (gn_token *token = gn_sim_first_token(run->sim, GNMPII_DELIVERED); token; token = gn_token_next(token)) {
-        const gnmpii_item *message = gnmpii_item_of(token);
+        const gnmpii_payload *message = gnmpii_payload_of(token);
         if (gnmpii_cost_of(run, message)->rendezvous) /* Its sender is among those that wait. */
             continue;
         bool is_for_first = run->ops[message->op].peer == run->waits.items[0].rank;
@@ -146,7 +147,7 @@ static gn_status refuse_deadlock(gnmpi_run *run, gn_error *error)
 
 static gn_status refuse_unreceived(const gnmpi_run *run, gn_error *error)
 {
-    const gnmpii_item *first = gnmpii_item_of(gn_sim_first_token(run->sim, GNMPII_DELIVERED));
+    const gnmpii_payload *first = gnmpii_payload_of(gn_sim_first_token(run->sim, GNMPII_DELIVERED));
     size_t others = gn_sim_token_count(run->sim, GNMPII_DELIVERED) - 1;
     char more[64] = "";
     if (others > 0)

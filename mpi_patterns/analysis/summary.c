@@ -12,7 +12,7 @@ static gnmpii_instant rank_finish(const gnmpi_run *run, size_t rank)
 {
     gnmpii_instant last = {0};
     for (size_t cpu = 0; cpu < run->cpu_count; cpu++)
-        last = gnmpii_later(last, gnmpii_station_of(run, rank, cpu, 0)->cpu.free);
+        last = gnmpii_later(last, gnmpii_rank_state_of(run, rank, cpu, 0)->cpu.free);
     return last;
 }
 
@@ -25,16 +25,16 @@ gnmpi_rank_result gnmpi_run_rank(const gnmpi_run *run, int rank)
 
 void gnmpi_run_walk_path(const gnmpi_run *run, void (*visit)(const gnmpi_path_step *step, void *user), void *user)
 {
-    gnmpii_tariff tariff = run->tariff;
+    gnmpii_cost_model costs = run->costs;
     for (gnmpii_instant end = run->end; end.cause != 0;) {
         gnmpii_trail_entry entry = run->trail[end.cause >> GNMPII_SPAN_BITS];
         gnmpii_span span = gnmpii_span_of(end.cause);
         const gnmpii_op *op = &run->ops[entry.op];
         int rank = gnmpi_schedule_rank_of(run->schedule, entry.op);
-        gnmpii_cost cost = span == GNMPII_COMPUTING ? gnmpii_calc_cost(&tariff, op, entry.op)
-                                                    : *gnmpii_message_cost(&tariff, op, entry.op, (uint32_t)rank);
+        gnmpii_cost cost = span == GNMPII_COMPUTING ? gnmpii_calc_cost(&costs, op, entry.op)
+                                                    : *gnmpii_message_cost(&costs, op, entry.op, (uint32_t)rank);
         gnmpi_path_step step = {entry.op, span >= GNMPII_FLYING ? op->peer : rank, .end = end.time};
-        step.start = end.time - gnmpii_split(span, &cost, step.parts) * cost.stretch;
+        step.start = end.time - gnmpii_span_parts(span, &cost, step.parts) * cost.stretch;
         for (int part = 0; part < GNMPI_PARTS; part++)
             step.parts[part] = fabs(step.parts[part]) * cost.stretch;
         visit(&step, user);
@@ -96,7 +96,7 @@ static double least_time(const gnmpi_run *run, size_t rank, ifs_times times)
 {
     double least = ifs_communication(times);
     for (size_t cpu = 0; cpu < run->cpu_count; cpu++) {
-        double work = gnmpii_station_of(run, rank, cpu, 0)->cpu.work;
+        double work = gnmpii_rank_state_of(run, rank, cpu, 0)->cpu.work;
         least = work > least ? work : least;
     }
     return least;

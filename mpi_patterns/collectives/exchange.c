@@ -35,8 +35,8 @@ GNI_INLINE void transfer(gnmpii_exchange *x, gnmpi_kind kind, int peer, gnmpii_b
     if (bytes == 0 && x->omits_empty)
         return;
     gnmpii_flow_transfer(x->flow, kind, bytes, x->members != NULL ? x->members[peer] : peer, x->tag, x->context);
-    if (GNI_UNLIKELY(x->witness != NULL))
-        x->witness(x, (uint32_t)x->flow->builder->ops.count - 1, blocks, effect);
+    if (GNI_UNLIKELY(x->on_blocks != NULL))
+        x->on_blocks(x, (uint32_t)x->flow->builder->ops.count - 1, blocks, effect);
 }
 
 void gnmpii_send(gnmpii_exchange *x, int to, gnmpii_blocks blocks)

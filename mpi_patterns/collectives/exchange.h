@@ -21,7 +21,8 @@ typedef enum gnmpii_effect {
 typedef struct gnmpii_exchange gnmpii_exchange;
 
 /** Hears what each message carries, which the schedule does not keep. */
-typedef void gnmpii_witness(const gnmpii_exchange *exchange, uint32_t op, gnmpii_blocks blocks, gnmpii_effect effect);
+typedef void gnmpii_block_observer(const gnmpii_exchange *exchange, uint32_t op, gnmpii_blocks blocks,
+                                   gnmpii_effect effect);
 
 struct gnmpii_exchange {
     gnmpii_flow *flow;
@@ -38,7 +39,7 @@ struct gnmpii_exchange {
     int64_t block_bytes, longer_blocks; /* So many of the first blocks have one byte more. */
     int grid[3];                        /* A stencil's extents, worked out at its first use. */
 
-    gnmpii_witness *witness;
+    gnmpii_block_observer *on_blocks;
     void *user;
 };
 
@@ -76,8 +77,8 @@ static inline void gnmpii_end_round(gnmpii_exchange *x)
 }
 
 /** A round of one send and one receive. */
-static inline void gnmpii_trade(gnmpii_exchange *x, int to, gnmpii_blocks sent, int from, gnmpii_blocks received,
-                                gnmpii_effect effect)
+static inline void gnmpii_send_and_receive(gnmpii_exchange *x, int to, gnmpii_blocks sent, int from,
+                                           gnmpii_blocks received, gnmpii_effect effect)
 {
     gnmpii_send(x, to, sent);
     gnmpii_receive(x, from, received, effect);

@@ -78,13 +78,13 @@ void gnmpii_alltoall_pairwise(gnmpii_exchange *x)
 {
     for (int distance = 1; distance < x->size; distance++) {
         gnmpii_blocks block = gnmpii_block(x, distance);
-        gnmpii_trade(x, x->me + distance, block, x->me - distance, block, GNMPII_STORE);
+        gnmpii_send_and_receive(x, x->me + distance, block, x->me - distance, block, GNMPII_STORE);
     }
 }
 
 void gnmpii_reduce_scatter_pairwise(gnmpii_exchange *x)
 {
     for (int distance = 1; distance < x->size; distance++)
-        gnmpii_trade(x, x->me + distance, gnmpii_block(x, x->me + distance), x->me - distance, gnmpii_block(x, x->me),
-                     GNMPII_COMBINE);
+        gnmpii_send_and_receive(x, x->me + distance, gnmpii_block(x, x->me + distance), x->me - distance,
+                                gnmpii_block(x, x->me), GNMPII_COMBINE);
 }

@@ -50,7 +50,7 @@ void gnmpii_scan_pipelined(gnmpii_exchange *x)
 static void circulate(gnmpii_exchange *x, int block, gnmpii_effect effect)
 {
     for (int step = 1; step < x->size; step++, block--)
-        gnmpii_trade(x, x->me + 1, gnmpii_block(x, block), x->me - 1, gnmpii_block(x, block - 1), effect);
+        gnmpii_send_and_receive(x, x->me + 1, gnmpii_block(x, block), x->me - 1, gnmpii_block(x, block - 1), effect);
 }
 
 void gnmpii_allgather_ring(gnmpii_exchange *x)

@@ -5,7 +5,7 @@ void gnmpii_barrier_dissemination(gnmpii_exchange *x)
 {
     gnmpii_blocks all = gnmpii_all_blocks(x);
     for (int distance = 1; distance < x->size; distance *= 2)
-        gnmpii_trade(x, x->me + distance, all, x->me - distance, all, GNMPII_COMBINE);
+        gnmpii_send_and_receive(x, x->me + distance, all, x->me - distance, all, GNMPII_COMBINE);
 }
 
 void gnmpii_allgather_bruck(gnmpii_exchange *x)
@@ -13,8 +13,8 @@ void gnmpii_allgather_bruck(gnmpii_exchange *x)
     for (int distance = 1; distance < x->size; distance *= 2) {
         int count = distance < x->size - distance ? distance : x->size - distance;
         int from = gnmpii_wrap(x->me + distance, x->size);
-        gnmpii_trade(x, x->me - distance, (gnmpii_blocks){.first = x->me, .count = count}, from,
-                     (gnmpii_blocks){.first = from, .count = count}, GNMPII_STORE);
+        gnmpii_send_and_receive(x, x->me - distance, (gnmpii_blocks){.first = x->me, .count = count}, from,
+                                (gnmpii_blocks){.first = from, .count = count}, GNMPII_STORE);
     }
 }
 
@@ -23,7 +23,7 @@ void gnmpii_alltoall_bruck(gnmpii_exchange *x)
 {
     for (int distance = 1; distance < x->size; distance *= 2) {
         gnmpii_blocks moving = {.count = x->size, .bit = distance};
-        gnmpii_trade(x, x->me + distance, moving, x->me - distance, moving, GNMPII_STORE);
+        gnmpii_send_and_receive(x, x->me + distance, moving, x->me - distance, moving, GNMPII_STORE);
     }
 }
 

@@ -152,8 +152,8 @@ static void halve(gnmpii_exchange *x, team t)
 {
     for (int distance = t.size / 2; distance > 0 && t.me != SITS_OUT; distance /= 2) {
         int partner = t.me ^ distance, peer = rank_of(x, t, partner);
-        gnmpii_trade(x, peer, share_of(x, t, partner & -distance, distance), peer,
-                     share_of(x, t, t.me & -distance, distance), GNMPII_COMBINE);
+        gnmpii_send_and_receive(x, peer, share_of(x, t, partner & -distance, distance), peer,
+                                share_of(x, t, t.me & -distance, distance), GNMPII_COMBINE);
     }
 }
 
@@ -162,8 +162,8 @@ static void redouble(gnmpii_exchange *x, team t)
 {
     for (int distance = 1; distance < t.size && t.me != SITS_OUT; distance *= 2) {
         int partner = t.me ^ distance, peer = rank_of(x, t, partner);
-        gnmpii_trade(x, peer, share_of(x, t, t.me & -distance, distance), peer,
-                     share_of(x, t, partner & -distance, distance), GNMPII_STORE);
+        gnmpii_send_and_receive(x, peer, share_of(x, t, t.me & -distance, distance), peer,
+                                share_of(x, t, partner & -distance, distance), GNMPII_STORE);
     }
 }
 
@@ -174,7 +174,7 @@ void gnmpii_allreduce_doubling(gnmpii_exchange *x)
     hand_in(x, t, all, GNMPII_COMBINE);
     for (int distance = 1; distance < t.size && t.me != SITS_OUT; distance *= 2) {
         int peer = rank_of(x, t, t.me ^ distance);
-        gnmpii_trade(x, peer, all, peer, all, GNMPII_COMBINE);
+        gnmpii_send_and_receive(x, peer, all, peer, all, GNMPII_COMBINE);
     }
     hand_back(x, t, all);
 }

@@ -263,8 +263,8 @@ static const char *read_operation(reader *in, const char *at, gnmpii_label label
     if ((at = read_options(in, at, op)) == NULL || gnmpii_failed(in->builder))
         return NULL;
 
-    gnmpii_site site = {in->file, (uint32_t)in->line, label.stem, label.suffix};
-    if (!gnmpii_sources_note(&in->builder->schedule->sources, number, site) ||
+    gnmpii_packed_source packed = {in->file, (uint32_t)in->line, label.stem, label.suffix};
+    if (!gnmpii_sources_note(&in->builder->schedule->sources, number, packed) ||
         (label.stem != 0 && !gnmpii_labels_define(&in->labels, label, number)))
         return fail_memory(in);
     return at;
@@ -312,7 +312,8 @@ static GNI_COLD const char *unknown_label(reader *in, dependency edge)
     const gnmpi_schedule *schedule = in->builder->schedule;
     bool has_dependant = gnmpii_labels_find(&in->labels, edge.dependant) != GNI_NOT_FOUND;
     gnmpii_label label = has_dependant ? edge.prerequisite : edge.dependant;
-    gnmpi_source wanted = gnmpii_sources_spell(&schedule->sources, (gnmpii_site){0, 0, label.stem, label.suffix});
+    gnmpi_source wanted =
+        gnmpii_sources_spell(&schedule->sources, (gnmpii_packed_source){0, 0, label.stem, label.suffix});
     gni_suggestion suggestion = {.wanted = wanted.name};
     for (uint32_t op = in->labels.first_op; op < in->builder->ops.count && op - in->labels.first_op < 1000; op++) {
         gnmpi_source candidate = gnmpi_schedule_source(schedule, op);

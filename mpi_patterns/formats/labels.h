@@ -5,7 +5,7 @@
 #include "base/compiler.h"
 #include "base/map.h"
 
-/** As in gnmpii_site. Generated labels share a few stems, so they are compared as numbers and never stored as text. */
+/** Generated labels share a few stems, so they are compared as numbers and never stored as text. */
 typedef struct gnmpii_label {
     uint32_t stem, suffix;
 } gnmpii_label;

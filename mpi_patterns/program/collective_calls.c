@@ -148,7 +148,7 @@ static phrase describe(const gnmpii_signature *call)
     return result;
 }
 
-static bool found_call(gnmpi_program *program, gnmpii_group *group, gnmpii_signature call, bool sparse)
+static bool add_first_call(gnmpi_program *program, gnmpii_group *group, gnmpii_signature call, bool sparse)
 {
     if (!sparse && gnmpii_estimate(call.algorithm, group->size, call.bytes, call.segment_bytes) > GNMPI_MAX_OPERATIONS)
         return gnmpii_fail(program->builder, GN_ERR_LIMIT, "%s on %d ranks needs more than the limit of %d operations",
@@ -163,14 +163,14 @@ static bool follow_call(gnmpi_program *program, const gnmpii_group *group, gnmpi
     if (index >= group->calls.count)
         return gnmpii_fail(program->builder, GN_ERR_MODEL,
                            "mismatched collectives: rank %d calls %s, but rank %d does not%s", program->rank,
-                           describe(&call).text, group->founder, program->mismatch_advice);
+                           describe(&call).text, group->lowest_rank, program->mismatch_advice);
     const gnmpii_signature *first = &group->calls.items[index];
     bool alike = call.family == first->family && call.algorithm == first->algorithm && call.root == first->root &&
                  call.bytes == first->bytes && call.segment_bytes == first->segment_bytes;
     return (alike && call.counts_hash == first->counts_hash) ||
            gnmpii_fail(program->builder, GN_ERR_MODEL,
                        "mismatched collectives: rank %d calls %s where rank %d calls %s%s%s", program->rank,
-                       describe(&call).text, group->founder, describe(first).text, alike ? " with other sizes" : "",
+                       describe(&call).text, group->lowest_rank, describe(first).text, alike ? " with other sizes" : "",
                        program->mismatch_advice);
 }
 
@@ -186,7 +186,7 @@ void gnmpii_end_collectives(gnmpi_program *program)
         gn_origin origin = missed.origin;
         missed.origin = (gn_origin){0};
         gni_fail_at(&program->builder->error, GN_ERR_MODEL, origin,
-                    "mismatched collectives: rank %d calls %s, but rank %d does not%s", group->founder,
+                    "mismatched collectives: rank %d calls %s, but rank %d does not%s", group->lowest_rank,
                     describe(&missed).text, program->rank, program->mismatch_advice);
     }
 }
@@ -227,8 +227,8 @@ static void call_collective(gnmpi_program *program, const gnmpi_call *call, bool
     if (signature.algorithm == NULL || !gnmpii_check_range(program->builder, "root", x.root, 0, x.size - 1) ||
         !use_sizes(program, call, &x, &signature))
         return;
-    if (program->rank == in.group->founder ? found_call(program, in.group, signature, x.omits_empty)
-                                           : follow_call(program, in.group, signature, index))
+    if (program->rank == in.group->lowest_rank ? add_first_call(program, in.group, signature, x.omits_empty)
+                                               : follow_call(program, in.group, signature, index))
         gnmpii_perform(family, signature.algorithm, &x);
 }
 

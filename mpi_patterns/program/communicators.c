@@ -13,7 +13,7 @@ void gnmpii_release_comm(gnmpii_comm *comm)
     for (size_t i = 0; i < comm->groups.count; i++)
         free(comm->groups.items[i].calls.items);
     free(comm->groups.items);
-    free(comm->seats);
+    free(comm->positions);
     free(comm->members);
 }
 
@@ -28,9 +28,9 @@ static bool check_exists(gnmpi_program *program, gnmpi_comm comm)
            gnmpii_fail(program->builder, GN_ERR_MODEL, "rank %d: there is no communicator %d", program->rank, comm);
 }
 
-static gnmpii_seat seat_of(const gnmpii_comm *comm, int world_rank)
+static gnmpii_position seat_of(const gnmpii_comm *comm, int world_rank)
 {
-    return comm->seats != NULL ? comm->seats[world_rank] : (gnmpii_seat){.rank = world_rank};
+    return comm->positions != NULL ? comm->positions[world_rank] : (gnmpii_position){.rank = world_rank};
 }
 
 gnmpii_membership gnmpii_membership_of(const gnmpi_program *program, gnmpi_comm comm)
@@ -39,11 +39,11 @@ gnmpii_membership gnmpii_membership_of(const gnmpi_program *program, gnmpi_comm 
     if (gnmpi_program_failed(program) || !exists(program, comm))
         return outside;
     const gnmpii_comm *parts = &program->comms.items[comm];
-    gnmpii_seat seat = seat_of(parts, program->rank);
-    if (seat.group == GNMPI_UNDEFINED)
+    gnmpii_position position = seat_of(parts, program->rank);
+    if (position.group == GNMPI_UNDEFINED)
         return outside;
-    gnmpii_group *group = &parts->groups.items[seat.group];
-    return (gnmpii_membership){group, parts->members != NULL ? parts->members + group->first : NULL, seat.rank};
+    gnmpii_group *group = &parts->groups.items[position.group];
+    return (gnmpii_membership){group, parts->members != NULL ? parts->members + group->first : NULL, position.rank};
 }
 
 gnmpii_membership gnmpii_enter_comm(gnmpi_program *program, gnmpi_comm comm)
@@ -66,7 +66,7 @@ int gnmpi_comm_size(const gnmpi_program *program, gnmpi_comm comm)
 }
 
 typedef struct applicant {
-    gnmpii_seat before;
+    gnmpii_position before;
     int color, key, world_rank;
 } applicant;
 
@@ -96,12 +96,12 @@ static bool form_groups(gnmpii_comm *comm, const applicant *applicants, int coun
     for (int i = 0; i < count; i++) {
         int world_rank = applicants[i].world_rank;
         bool founds = i == 0 || compare_parts(&applicants[i - 1], &applicants[i]) != 0;
-        if (founds && !GNI_PUSH(comm->groups, (gnmpii_group){.first = i, .founder = world_rank}))
+        if (founds && !GNI_PUSH(comm->groups, (gnmpii_group){.first = i, .lowest_rank = world_rank}))
             return false;
         gnmpii_group *group = &comm->groups.items[comm->groups.count - 1];
-        if (world_rank < group->founder)
-            group->founder = world_rank;
-        comm->seats[world_rank] = (gnmpii_seat){(int)comm->groups.count - 1, group->size++};
+        if (world_rank < group->lowest_rank)
+            group->lowest_rank = world_rank;
+        comm->positions[world_rank] = (gnmpii_position){(int)comm->groups.count - 1, group->size++};
         comm->members[i] = world_rank;
     }
     return true;
@@ -109,17 +109,17 @@ static bool form_groups(gnmpii_comm *comm, const applicant *applicants, int coun
 
 static bool split(gnmpii_comm *comm, const gnmpii_comm *parent, int ranks, const int *colors, const int *keys)
 {
-    comm->seats = malloc((size_t)ranks * sizeof *comm->seats);
+    comm->positions = malloc((size_t)ranks * sizeof *comm->positions);
     comm->members = malloc((size_t)ranks * sizeof *comm->members);
     applicant *applicants = malloc((size_t)ranks * sizeof *applicants);
-    bool done = comm->seats != NULL && comm->members != NULL && applicants != NULL;
+    bool done = comm->positions != NULL && comm->members != NULL && applicants != NULL;
     if (done) {
         int count = 0;
         for (int rank = 0; rank < ranks; rank++) {
             applicant next = {seat_of(parent, rank), colors ? colors[rank] : 0, keys ? keys[rank] : 0, rank};
             if (next.before.group != GNMPI_UNDEFINED && next.color != GNMPI_UNDEFINED)
                 applicants[count++] = next;
-            comm->seats[rank] = (gnmpii_seat){GNMPI_UNDEFINED, GNMPI_UNDEFINED};
+            comm->positions[rank] = (gnmpii_position){GNMPI_UNDEFINED, GNMPI_UNDEFINED};
         }
         qsort(applicants, (size_t)count, sizeof *applicants, compare_applicants);
         done = form_groups(comm, applicants, count);

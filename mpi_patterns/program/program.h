@@ -17,20 +17,20 @@ typedef struct gnmpii_signature {
 /** One part of a split. */
 typedef struct gnmpii_group {
     int first, size; /* In `members`. */
-    int founder; /* The lowest world rank, which is written first and so sets the calls that the others must make. */
+    int lowest_rank; /* In the world. It is written first, and so sets the calls that the others must make. */
     GNI_ARRAY(gnmpii_signature) calls;
 } gnmpii_group;
 
-typedef struct gnmpii_seat {
+typedef struct gnmpii_position {
     int group, rank; /* Both GNMPI_UNDEFINED outside the communicator. */
-} gnmpii_seat;
+} gnmpii_position;
 
 /** Its parts share no rank, so they can share its two contexts. */
 typedef struct gnmpii_comm {
     GNI_ARRAY(gnmpii_group) groups;
-    gnmpii_seat *seats; /* By world rank. NULL for the world, like `members`. */
-    int *members;       /* World ranks, group after group. */
-    size_t calls_made;  /* Collectives, by the current rank. */
+    gnmpii_position *positions; /* By world rank. NULL for the world, like `members`. */
+    int *members;               /* World ranks, group after group. */
+    size_t calls_made;          /* Collectives, by the current rank. */
 } gnmpii_comm;
 
 /** A communicator as the current rank sees it. */

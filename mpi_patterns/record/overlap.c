@@ -25,7 +25,7 @@ typedef struct window {
 
 typedef struct survey {
     const gnmpi_recording *recording;
-    gnmpii_tariff tariff;
+    gnmpii_cost_model costs;
     gnmpi_schedule *schedule; /* For the messages that collectives consist of. */
     gnmpii_parts *parts;
 } survey;
@@ -76,13 +76,13 @@ static window life_of(const gnmpi_recording *recording, const operation *of)
 
 static demand demand_of(survey *self, double bytes, bool sends, bool inside_node)
 {
-    gnmpii_tariff *tariff = &self->tariff;
-    if (bytes != tariff->bytes || inside_node != tariff->inside_node)
-        gnmpii_tariff_look_up(tariff, bytes, inside_node);
-    const gnmpii_cost *cost = &tariff->cost;
-    bool by_cpu = tariff->machine.progress == GNMPI_CPU;
-    double streaming = gnmpii_estimate(GNMPII_STREAMING, cost);
-    return (demand){.cpu = gnmpii_estimate(GNMPII_SENDING, cost) + (by_cpu && !sends ? streaming : 0),
+    gnmpii_cost_model *costs = &self->costs;
+    if (bytes != costs->bytes || inside_node != costs->inside_node)
+        gnmpii_cost_model_look_up(costs, bytes, inside_node);
+    const gnmpii_cost *cost = &costs->cost;
+    bool by_cpu = costs->machine.progress == GNMPI_CPU;
+    double streaming = gnmpii_span_length(GNMPII_STREAMING, cost);
+    return (demand){.cpu = gnmpii_span_length(GNMPII_SENDING, cost) + (by_cpu && !sends ? streaming : 0),
                     .flight = (sends ? 0 : cost->latency) + (by_cpu ? 0 : streaming),
                     .rendezvous = cost->rendezvous};
 }
@@ -171,7 +171,7 @@ gn_status gnmpi_recording_overlap(const gnmpi_recording *recording, const gnmpi_
     gn_status status = gnmpi_machine_check(machine, error);
     if (status != GN_OK)
         return status;
-    survey self = {recording, .tariff = gnmpii_tariff_for(machine, 0)};
+    survey self = {recording, .costs = gnmpii_cost_model_for(machine, 0)};
     self.parts = calloc(recording->operations.count + 1, sizeof *self.parts);
     if (self.parts == NULL)
         return gni_fail_memory(error);

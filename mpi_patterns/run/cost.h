@@ -17,7 +17,7 @@ typedef struct gnmpii_cost {
     bool rendezvous;
 } gnmpii_cost;
 
-typedef struct gnmpii_tariff {
+typedef struct gnmpii_cost_model {
     gnmpi_machine machine;
     uint64_t seed;
     bool tells_nodes_apart;
@@ -25,37 +25,37 @@ typedef struct gnmpii_tariff {
     double bytes;
     bool inside_node;
     gnmpii_cost cost;
-} gnmpii_tariff;
+} gnmpii_cost_model;
 
-gnmpii_tariff gnmpii_tariff_for(const gnmpi_machine *machine, uint64_t seed);
+gnmpii_cost_model gnmpii_cost_model_for(const gnmpi_machine *machine, uint64_t seed);
 /** Whether no message can overtake another on its way. */
-bool gnmpii_tariff_keeps_order(const gnmpii_tariff *tariff);
-bool gnmpii_tariff_always_has_overhead(const gnmpii_tariff *tariff);
-void gnmpii_tariff_look_up(gnmpii_tariff *tariff, double bytes, bool inside_node);
+bool gnmpii_cost_model_keeps_order(const gnmpii_cost_model *costs);
+bool gnmpii_cost_model_always_has_overhead(const gnmpii_cost_model *costs);
+void gnmpii_cost_model_look_up(gnmpii_cost_model *costs, double bytes, bool inside_node);
 
-GNI_INLINE double gnmpii_stretch(const gnmpii_tariff *tariff, double delay, uint32_t number)
+GNI_INLINE double gnmpii_stretch(const gnmpii_cost_model *costs, double delay, uint32_t number)
 {
     /* It depends only on the seed and the number, so an operation's cost can be asked for again. */
-    double jitter = tariff->machine.jitter;
-    return jitter > 0 ? 1 + delay + jitter * gni_splitmix_fraction(tariff->seed, number) : 1 + delay;
+    double jitter = costs->machine.jitter;
+    return jitter > 0 ? 1 + delay + jitter * gni_splitmix_fraction(costs->seed, number) : 1 + delay;
 }
 
-GNI_INLINE gnmpii_cost gnmpii_calc_cost(const gnmpii_tariff *tariff, const gnmpii_op *calc, uint32_t number)
+GNI_INLINE gnmpii_cost gnmpii_calc_cost(const gnmpii_cost_model *costs, const gnmpii_op *calc, uint32_t number)
 {
-    return (gnmpii_cost){.work = calc->in_flops ? calc->amount * 1e9 / tariff->machine.flops : calc->amount,
-                         .stretch = gnmpii_stretch(tariff, tariff->machine.delay_comp, number)};
+    return (gnmpii_cost){.work = calc->in_flops ? calc->amount * 1e9 / costs->machine.flops : calc->amount,
+                         .stretch = gnmpii_stretch(costs, costs->machine.delay_comp, number)};
 }
 
 /** Valid until the next call. */
-GNI_INLINE const gnmpii_cost *gnmpii_message_cost(gnmpii_tariff *tariff, const gnmpii_op *send, uint32_t number,
+GNI_INLINE const gnmpii_cost *gnmpii_message_cost(gnmpii_cost_model *costs, const gnmpii_op *send, uint32_t number,
                                                   uint32_t rank)
 {
-    uint32_t per_node = (uint32_t)tariff->machine.ranks_per_node;
-    bool inside_node = tariff->tells_nodes_apart && rank / per_node == (uint32_t)send->peer / per_node;
-    if (GNI_UNLIKELY(send->amount != tariff->bytes || inside_node != tariff->inside_node))
-        gnmpii_tariff_look_up(tariff, send->amount, inside_node);
-    tariff->cost.stretch = gnmpii_stretch(tariff, tariff->machine.delay_comm, number);
-    return &tariff->cost;
+    uint32_t per_node = (uint32_t)costs->machine.ranks_per_node;
+    bool inside_node = costs->tells_nodes_apart && rank / per_node == (uint32_t)send->peer / per_node;
+    if (GNI_UNLIKELY(send->amount != costs->bytes || inside_node != costs->inside_node))
+        gnmpii_cost_model_look_up(costs, send->amount, inside_node);
+    costs->cost.stretch = gnmpii_stretch(costs, costs->machine.delay_comm, number);
+    return &costs->cost;
 }
 
 /** A stretch of time that one operation accounts for. */
@@ -76,7 +76,7 @@ typedef enum gnmpii_span {
 } gnmpii_span;
 
 /** A span's estimated length, part by part. Gives the sum. */
-GNI_INLINE double gnmpii_split(gnmpii_span span, const gnmpii_cost *cost, double parts[GNMPI_PARTS])
+GNI_INLINE double gnmpii_span_parts(gnmpii_span span, const gnmpii_cost *cost, double parts[GNMPI_PARTS])
 {
     /* Adding -0.0 changes no number, so the compiler drops the parts that a span does not have. */
     const double none = -0.0;
@@ -97,10 +97,10 @@ GNI_INLINE double gnmpii_split(gnmpii_span span, const gnmpii_cost *cost, double
     return parts[0] + parts[1] + parts[2] + parts[3] + parts[4];
 }
 
-GNI_INLINE double gnmpii_estimate(gnmpii_span span, const gnmpii_cost *cost)
+GNI_INLINE double gnmpii_span_length(gnmpii_span span, const gnmpii_cost *cost)
 {
     double parts[GNMPI_PARTS];
-    return gnmpii_split(span, cost, parts);
+    return gnmpii_span_parts(span, cost, parts);
 }
 
 /** The end of a span: the number of the trail's entry at which it began, then GNMPII_SPAN_BITS that name it. The start

@@ -6,52 +6,53 @@
 
 void gnmpii_hold_until(gnmpi_run *run, gn_token *token, gnmpii_instant end)
 {
-    gnmpii_item_of(token)->cause = end.cause;
+    gnmpii_payload_of(token)->cause = end.cause;
     gn_token_hold_until(run->sim, token, end.time);
 }
 
 /** Gives the end of the token's wait. */
-GNI_INLINE gnmpii_instant join_line(gnmpii_line *line, gn_token *token, gnmpii_instant free)
+GNI_INLINE gnmpii_instant join_queue(gnmpii_queue *queue, gn_token *token, gnmpii_instant free)
 {
-    gnmpii_item *item = gnmpii_item_of(token), *last = line->last != NULL ? gnmpii_item_of(line->last) : item;
-    item->in_line = true;
-    item->behind = last->behind;
-    last->behind = line->last = token;
-    return last == item ? free : (gnmpii_instant){INFINITY, free.cause};
+    gnmpii_payload *payload = gnmpii_payload_of(token),
+                   *last = queue->last != NULL ? gnmpii_payload_of(queue->last) : payload;
+    payload->in_queue = true;
+    payload->behind = last->behind;
+    last->behind = queue->last = token;
+    return last == payload ? free : (gnmpii_instant){INFINITY, free.cause};
 }
 
-void gnmpii_wait_in_line(gnmpi_run *run, gnmpii_line *line, gn_token *token, gnmpii_instant free)
+void gnmpii_wait_in_queue(gnmpi_run *run, gnmpii_queue *queue, gn_token *token, gnmpii_instant free)
 {
-    gnmpii_hold_until(run, token, gnmpii_item_of(token)->in_line ? free : join_line(line, token, free));
+    gnmpii_hold_until(run, token, gnmpii_payload_of(token)->in_queue ? free : join_queue(queue, token, free));
 }
 
-GNI_INLINE gnmpii_line *line_for(const gnmpi_run *run, const gnmpii_item *item)
+GNI_INLINE gnmpii_queue *queue_for(const gnmpi_run *run, const gnmpii_payload *payload)
 {
-    const gnmpii_op *op = &run->ops[item->op];
-    if (item->stage == GNMPII_TO_DELIVER)
-        return &gnmpii_lines_of(run, (size_t)op->peer, op)->messages;
-    return item->stage == GNMPII_TO_SEND ? &gnmpii_lines_of(run, item->rank, op)->sends
-                                         : &gnmpii_cpu_of(run, item->rank, op)->calcs;
+    const gnmpii_op *op = &run->ops[payload->op];
+    if (payload->stage == GNMPII_TO_DELIVER)
+        return &gnmpii_queues_of(run, (size_t)op->peer, op)->messages;
+    return payload->stage == GNMPII_TO_SEND ? &gnmpii_queues_of(run, payload->rank, op)->sends
+                                            : &gnmpii_cpu_of(run, payload->rank, op)->calcs;
 }
 
 void gnmpii_wait_for_resources(gnmpi_run *run, gn_token *token)
 {
-    const gnmpii_item *item = gnmpii_item_of(token);
-    gnmpii_wait_in_line(run, line_for(run, item), token, gnmpii_resources_free(run, item, item->stage));
+    const gnmpii_payload *payload = gnmpii_payload_of(token);
+    gnmpii_wait_in_queue(run, queue_for(run, payload), token, gnmpii_resources_free(run, payload, payload->stage));
 }
 
-void gnmpii_leave_line(gnmpi_run *run, gnmpii_line *line, gnmpii_item *item, gnmpii_instant free)
+void gnmpii_leave_queue(gnmpi_run *run, gnmpii_queue *queue, gnmpii_payload *payload, gnmpii_instant free)
 {
-    if (!item->in_line)
+    if (!payload->in_queue)
         return;
-    item->in_line = false;
-    gnmpii_item *last = gnmpii_item_of(line->last);
-    if (last == item) {
-        line->last = NULL;
+    payload->in_queue = false;
+    gnmpii_payload *last = gnmpii_payload_of(queue->last);
+    if (last == payload) {
+        queue->last = NULL;
         return;
     }
-    last->behind = item->behind;
-    gnmpii_hold_until(run, item->behind, free);
+    last->behind = payload->behind;
+    gnmpii_hold_until(run, payload->behind, free);
 }
 
 GNI_INLINE void add_to_batch(gnmpi_run *run, uint32_t op)
@@ -101,7 +102,7 @@ GNI_INLINE void post_ahead(gnmpi_run *run, uint32_t op, uint32_t rank)
     if (token == NULL)
         return;
     gnmpii_instant due = gnmpii_cpu_of(run, rank, &run->ops[op])->free;
-    gnmpii_item_of(token)->ready_at = due.time;
+    gnmpii_payload_of(token)->ready_at = due.time;
     gnmpii_enter(run, token, GNMPII_POSTED, 0, (gnmpii_instant){INFINITY, due.cause});
     gnmpii_match_receive(run, token);
 }
@@ -109,23 +110,23 @@ GNI_INLINE void post_ahead(gnmpi_run *run, uint32_t op, uint32_t rank)
 GNI_INLINE void enter(gnmpi_run *run, uint32_t op, uint32_t rank, gnmpi_kind kind)
 {
     if (kind == GNMPI_RECV) {
-        gnmpii_station *station = gnmpii_station_of(run, rank, 0, 0);
-        station->last_receive = op;
-        if (run->posts_ahead && station->unsettled == 0 && !start_is_awaited(run, op)) {
+        gnmpii_rank_state *rank_state = gnmpii_rank_state_of(run, rank, 0, 0);
+        rank_state->last_receive = op;
+        if (run->posts_ahead && rank_state->unmatched == 0 && !start_is_awaited(run, op)) {
             post_ahead(run, op, rank);
             return;
         }
-        station->unsettled++;
+        rank_state->unmatched++;
     }
     gn_token *token = gnmpii_draft(run, op, rank, (gnmpii_stage)kind);
     if (token == NULL)
         return;
-    const gnmpii_item *item = gnmpii_item_of(token);
-    gnmpii_instant free = gnmpii_resources_free(run, item, (gnmpii_stage)kind);
+    const gnmpii_payload *payload = gnmpii_payload_of(token);
+    gnmpii_instant free = gnmpii_resources_free(run, payload, (gnmpii_stage)kind);
     gnmpii_instant due = run->ready != NULL ? gnmpii_later(free, gnmpii_later(run->ready[op], run->now)) : free;
-    run->stirred |= due.time <= run->now.time;
+    run->made_ready |= due.time <= run->now.time;
     if (kind != GNMPI_RECV && due.time <= free.time)
-        due = join_line(line_for(run, item), token, free);
+        due = join_queue(queue_for(run, payload), token, free);
     gnmpii_enter(run, token, GNMPII_PENDING, gnmpii_take_ticket(run), due);
 }
 
@@ -151,19 +152,19 @@ GNI_INLINE void enter_sends(gnmpi_run *run, uint32_t rank)
 
 void gnmpii_leave_sends(gnmpi_run *run, gn_token *token, gnmpii_instant free)
 {
-    gnmpii_item *send = gnmpii_item_of(token);
-    gnmpii_line *line = &gnmpii_lines_of(run, send->rank, &run->ops[send->op])->sends;
+    gnmpii_payload *send = gnmpii_payload_of(token);
+    gnmpii_queue *queue = &gnmpii_queues_of(run, send->rank, &run->ops[send->op])->sends;
     uint32_t chained = run->unmet[send->op];
     gn_token *next = chained != 0 ? gnmpii_draft(run, chained - 1, send->rank, GNMPII_TO_SEND) : NULL;
     if (next == NULL) {
-        gnmpii_leave_line(run, line, send, free);
+        gnmpii_leave_queue(run, queue, send, free);
         return;
     }
-    gnmpii_item_of(next)->in_line = true;
-    gnmpii_item_of(next)->behind = send->behind;
-    line->last = line->last == token ? next : line->last;
-    gnmpii_item_of(line->last)->behind = next;
-    send->in_line = false;
+    gnmpii_payload_of(next)->in_queue = true;
+    gnmpii_payload_of(next)->behind = send->behind;
+    queue->last = queue->last == token ? next : queue->last;
+    gnmpii_payload_of(queue->last)->behind = next;
+    send->in_queue = false;
     gnmpii_enter(run, next, GNMPII_PENDING, gn_token_priority(run->sim, token) - 1, free);
 }
 

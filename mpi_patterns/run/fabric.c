@@ -92,7 +92,7 @@ void gnmpii_fabric_destroy(gnmpii_fabric *fabric)
     if (fabric == NULL)
         return;
     free(fabric->links);
-    gni_arena_release(&fabric->lanes);
+    gni_arena_release(&fabric->channels);
     free(fabric);
 }
 
@@ -125,39 +125,40 @@ static bool is_earlier(const gnmpii_instant *a, const gnmpii_instant *b)
     return a->time < b->time;
 }
 
-GNI_DEFINE_HEAP(lanes, gnmpii_instant, is_earlier)
+GNI_DEFINE_HEAP(channels, gnmpii_instant, is_earlier)
 
-/* A lane gets memory only once all the others are busy together, so a wide link costs no more than its traffic. */
-static GNI_NOINLINE bool open_lane(gnmpii_fabric *fabric, gnmpii_link *link)
+/* A channel gets memory only once all the others are busy together, so a wide link costs no more than its traffic. */
+static GNI_NOINLINE bool open_channel(gnmpii_fabric *fabric, gnmpii_link *link)
 {
-    size_t count = link->lane_count;
+    size_t count = link->channel_count;
     if ((count & (count - 1)) == 0) {
-        gnmpii_instant *larger = gni_arena_alloc(&fabric->lanes, count > 0 ? 2 * count : 1, sizeof *larger);
+        gnmpii_instant *larger = gni_arena_alloc(&fabric->channels, count > 0 ? 2 * count : 1, sizeof *larger);
         if (larger == NULL)
             return false;
         if (count > 0)
-            memcpy(larger, link->lanes, count * sizeof *larger);
-        link->lanes = larger;
+            memcpy(larger, link->channels, count * sizeof *larger);
+        link->channels = larger;
     }
-    lanes_push(link->lanes, link->lane_count++, (gnmpii_instant){0});
+    channels_push(link->channels, link->channel_count++, (gnmpii_instant){0});
     return true;
 }
 
-gnmpii_instant gnmpii_await_lane(gnmpii_fabric *fabric, gnmpii_link *link, gnmpii_instant arrival)
+gnmpii_instant gnmpii_await_channel(gnmpii_fabric *fabric, gnmpii_link *link, gnmpii_instant arrival)
 {
-    bool may_open = link->lane_count < link->width && (link->lane_count == 0 || link->lanes[0].time > arrival.time);
-    if (may_open && !open_lane(fabric, link))
+    bool may_open =
+        link->channel_count < link->width && (link->channel_count == 0 || link->channels[0].time > arrival.time);
+    if (may_open && !open_channel(fabric, link))
         return arrival;
-    gnmpii_instant start = gnmpii_later(arrival, link->lanes[0]);
+    gnmpii_instant start = gnmpii_later(arrival, link->channels[0]);
     fabric->hops++;
     fabric->waiting += start.time - arrival.time;
     return start;
 }
 
-void gnmpii_occupy_lane(gnmpii_link *link, double start, gnmpii_instant end)
+void gnmpii_occupy_channel(gnmpii_link *link, double start, gnmpii_instant end)
 {
     link->busy += end.time - start;
-    lanes_replace_first(link->lanes, link->lane_count, end);
+    channels_replace_first(link->channels, link->channel_count, end);
 }
 
 gnmpi_traffic gnmpii_fabric_traffic(const gnmpii_fabric *fabric, double time)

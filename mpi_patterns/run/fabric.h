@@ -1,5 +1,5 @@
-/* The links between the nodes of a machine that has a topology. Each direction of a link has one or more lanes, and a
- * lane carries one message at a time. */
+/* The links between the nodes of a machine that has a topology. Each direction of a link has one or more channels, and
+ * a channel carries one message at a time. */
 #ifndef MPI_PATTERNS_RUN_FABRIC_H
 #define MPI_PATTERNS_RUN_FABRIC_H
 
@@ -7,10 +7,10 @@
 #include "mpi_patterns/run/cost.h"
 
 typedef struct gnmpii_link {
-    uint64_t key;          /* One more than its index, so that 0 is an unused slot. */
-    gnmpii_instant *lanes; /* When each that has been used is free, as a heap with the earliest first. */
-    uint32_t lane_count, width;
-    double busy; /* Summed over its lanes. */
+    uint64_t key;             /* One more than its index, so that 0 is an unused slot. */
+    gnmpii_instant *channels; /* When each that has been used is free, as a heap with the earliest first. */
+    uint32_t channel_count, width;
+    double busy; /* Summed over its channels. */
 } gnmpii_link;
 
 typedef struct gnmpii_fabric {
@@ -22,7 +22,7 @@ typedef struct gnmpii_fabric {
     gnmpii_link *links; /* By index if there is a slot for each, and otherwise a hash table. */
     size_t slots;
     bool hashed;
-    gni_arena lanes;
+    gni_arena channels;
 
     uint64_t hops;
     double waiting;
@@ -38,10 +38,10 @@ uint32_t gnmpii_hops_between(const gnmpii_fabric *fabric, topo_node from, topo_n
 
 /** The next link from `*at` towards a different node. Moves `*at` to its far end. */
 gnmpii_link *gnmpii_next_link(gnmpii_fabric *fabric, topo_node *at, topo_node to);
-/** When a message that reaches the link at `arrival` may start across. Follow it with gnmpii_occupy_lane, unless the
+/** When a message that reaches the link at `arrival` may start across. Follow it with gnmpii_occupy_channel, unless the
  *  fabric's arena has failed. */
-gnmpii_instant gnmpii_await_lane(gnmpii_fabric *fabric, gnmpii_link *link, gnmpii_instant arrival);
-void gnmpii_occupy_lane(gnmpii_link *link, double start, gnmpii_instant end);
+gnmpii_instant gnmpii_await_channel(gnmpii_fabric *fabric, gnmpii_link *link, gnmpii_instant arrival);
+void gnmpii_occupy_channel(gnmpii_link *link, double start, gnmpii_instant end);
 
 gnmpi_traffic gnmpii_fabric_traffic(const gnmpii_fabric *fabric, double time);
 

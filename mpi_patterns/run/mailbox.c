@@ -38,9 +38,9 @@ typedef struct gnmpii_mail_index {
 
 GNI_INLINE envelope envelope_of(const gnmpi_run *run, const gn_token *token, int side)
 {
-    const gnmpii_item *item = gnmpii_item_of(token);
-    const gnmpii_op *op = &run->ops[item->op];
-    return (envelope){side == RECEIVES ? op->peer : (int32_t)item->rank, op->tag, .context = op->context};
+    const gnmpii_payload *payload = gnmpii_payload_of(token);
+    const gnmpii_op *op = &run->ops[payload->op];
+    return (envelope){side == RECEIVES ? op->peer : (int32_t)payload->rank, op->tag, .context = op->context};
 }
 
 GNI_INLINE bool agree(int32_t a, int32_t b)
@@ -138,7 +138,7 @@ static GNI_COLD bool build_index(gnmpi_run *run, gnmpii_mailbox *box, int side)
     }
     gn_token *token = box->last;
     do {
-        token = gnmpii_item_of(token)->partner;
+        token = gnmpii_payload_of(token)->partner;
         add_entry(run, box->index, token, envelope_of(run, token, side));
     } while (token != box->last);
     box->last = NULL;
@@ -151,10 +151,10 @@ GNI_INLINE gn_token *take(gnmpi_run *run, gnmpii_mailbox *box, int side, envelop
         return GNI_UNLIKELY(box->index != NULL) ? take_entry(run, box, wanted) : NULL;
     gn_token *before = box->last;
     for (int searched = 0; searched < LONG_SEARCH; searched++) {
-        gn_token **link = &gnmpii_item_of(before)->partner, *token = *link;
+        gn_token **link = &gnmpii_payload_of(before)->partner, *token = *link;
         envelope own = envelope_of(run, token, side);
         if (agree(own.source, wanted.source) && agree(own.tag, wanted.tag) && own.context == wanted.context) {
-            *link = gnmpii_item_of(token)->partner;
+            *link = gnmpii_payload_of(token)->partner;
             if (token == box->last)
                 box->last = token == before ? NULL : before;
             return token;
@@ -172,34 +172,34 @@ GNI_INLINE void keep(gnmpi_run *run, gnmpii_mailbox *box, gn_token *token, envel
         add_entry(run, box->index, token, own);
         return;
     }
-    gn_token **after_last = &gnmpii_item_of(box->last != NULL ? box->last : token)->partner;
-    gnmpii_item_of(token)->partner = *after_last;
+    gn_token **after_last = &gnmpii_payload_of(box->last != NULL ? box->last : token)->partner;
+    gnmpii_payload_of(token)->partner = *after_last;
     *after_last = box->last = token;
 }
 
 GNI_INLINE gn_token *match(gnmpi_run *run, size_t rank, gn_token *token, int side)
 {
     envelope own = envelope_of(run, token, side);
-    gn_token *found = take(run, &gnmpii_station_of(run, rank, 0, 0)->mailboxes[!side], !side, own);
+    gn_token *found = take(run, &gnmpii_rank_state_of(run, rank, 0, 0)->mailboxes[!side], !side, own);
     if (found == NULL)
-        keep(run, &gnmpii_station_of(run, rank, 0, 0)->mailboxes[side], token, own);
+        keep(run, &gnmpii_rank_state_of(run, rank, 0, 0)->mailboxes[side], token, own);
     return found;
 }
 
 gn_token *gnmpii_match_receive(gnmpi_run *run, gn_token *receive)
 {
-    return match(run, gnmpii_item_of(receive)->rank, receive, RECEIVES);
+    return match(run, gnmpii_payload_of(receive)->rank, receive, RECEIVES);
 }
 
 gn_token *gnmpii_match_message(gnmpi_run *run, gn_token *message)
 {
-    return match(run, (size_t)run->ops[gnmpii_item_of(message)->op].peer, message, MESSAGES);
+    return match(run, (size_t)run->ops[gnmpii_payload_of(message)->op].peer, message, MESSAGES);
 }
 
 void gnmpii_release_mailboxes(gnmpi_run *run)
 {
     for (size_t rank = 0; run->has_indexed_mail && rank < run->schedule->rank_count; rank++)
         for (int side = RECEIVES; side <= MESSAGES; side++)
-            if (gnmpii_station_of(run, rank, 0, 0)->mailboxes[side].index != NULL)
-                drop_index(&gnmpii_station_of(run, rank, 0, 0)->mailboxes[side]);
+            if (gnmpii_rank_state_of(run, rank, 0, 0)->mailboxes[side].index != NULL)
+                drop_index(&gnmpii_rank_state_of(run, rank, 0, 0)->mailboxes[side]);
 }

@@ -13,8 +13,8 @@
 #include "mpi_patterns/run/net.h"
 
 #include "mpi_patterns/run/dispatch.h"
-#include "mpi_patterns/run/foresight.h"
 #include "mpi_patterns/run/hops.h"
+#include "mpi_patterns/run/prefetch.h"
 #include "mpi_patterns/run/steps.h"
 
 static const char *const place_ids[GNMPII_PLACES] = {"pending",   "network", "outgoing", "rendezvous", "posted",
@@ -31,7 +31,7 @@ static const char *const place_ids[GNMPII_PLACES] = {"pending",   "network", "ou
 GNI_INLINE gnmpi_run *take_turn(gn_sim *sim, const gn_token *token)
 {
     gnmpi_run *run = gn_sim_user(sim);
-    run->now = (gnmpii_instant){gn_sim_time(sim), gnmpii_item_of(token)->cause};
+    run->now = (gnmpii_instant){gn_sim_time(sim), gnmpii_payload_of(token)->cause};
     ifs_meter_advance(run->meter, run->now.time);
     return run;
 }
@@ -40,31 +40,31 @@ static gn_index route_pending(gn_sim *sim, gn_token *token, void *user)
 {
     (void)user;
     gnmpi_run *run = gn_sim_user(sim);
-    const gnmpii_item *item = gnmpii_item_of(token);
-    if (item->stage == GNMPII_TO_POST)
+    const gnmpii_payload *payload = gnmpii_payload_of(token);
+    if (payload->stage == GNMPII_TO_POST)
         return GNMPII_POSTED;
     double now = gn_sim_time(sim);
-    if (gnmpii_resources_free(run, item, item->stage).time > now)
+    if (gnmpii_resources_free(run, payload, payload->stage).time > now)
         return GNMPII_PENDING;
-    if (item->stage != GNMPII_TO_SEND)
-        return item->stage == GNMPII_TO_DELIVER ? GNMPII_DELIVERED : GNMPII_COMPUTED;
+    if (payload->stage != GNMPII_TO_SEND)
+        return payload->stage == GNMPII_TO_DELIVER ? GNMPII_DELIVERED : GNMPII_COMPUTED;
     if (!run->offloads)
         return GNMPII_SENT;
-    if (gnmpii_cost_of(run, item)->rendezvous)
+    if (gnmpii_cost_of(run, payload)->rendezvous)
         return GNMPII_RENDEZVOUS;
-    return gnmpii_nic_holds_up(run, item, now) ? GNMPII_OUTGOING : GNMPII_SENT;
+    return gnmpii_nic_holds_up(run, payload, now) ? GNMPII_OUTGOING : GNMPII_SENT;
 }
 
 static bool lacks_progress(gn_sim *sim, gn_token *token, void *user)
 {
     (void)user;
-    return !gnmpii_may_transfer(gn_sim_user(sim), gnmpii_item_of(token), gn_sim_time(sim));
+    return !gnmpii_may_transfer(gn_sim_user(sim), gnmpii_payload_of(token), gn_sim_time(sim));
 }
 
 static bool has_several_hops(gn_sim *sim, gn_token *token, void *user)
 {
     (void)sim, (void)user;
-    return gnmpii_item_of(token)->hops_left > 1;
+    return gnmpii_payload_of(token)->hops_left > 1;
 }
 
 ARRIVAL(pending)
@@ -85,21 +85,23 @@ static void start(gn_sim *sim, gn_token *token, void *user)
 static void settle(gn_sim *sim, gn_token *token, void *user)
 {
     (void)token, (void)user;
-    ((gnmpi_run *)gn_sim_user(sim))->stirred = false;
+    ((gnmpi_run *)gn_sim_user(sim))->made_ready = false;
 }
 
 /* Such as "r3#7 send to 1", for the seventh operation of rank 3. */
 static int name_token(const gn_sim *sim, const gn_token *token, char *buffer, size_t size)
 {
     const gnmpi_run *run = gn_sim_user(sim);
-    const gnmpii_item *item = gnmpii_item_of(token);
-    const gnmpii_op *op = &run->ops[item->op];
-    uint32_t number = item->op - run->schedule->first_op[item->rank] + 1;
+    const gnmpii_payload *payload = gnmpii_payload_of(token);
+    const gnmpii_op *op = &run->ops[payload->op];
+    uint32_t number = payload->op - run->schedule->first_op[payload->rank] + 1;
     if (op->kind == GNMPI_CALC || op->peer == GNMPI_ANY_SOURCE)
-        return snprintf(buffer, size, "r%u#%u %s", item->rank, number,
+        return snprintf(buffer, size, "r%u#%u %s", payload->rank, number,
                         op->kind == GNMPI_CALC ? "calc" : "recv from any");
-    const char *what = op->kind == GNMPI_RECV ? "recv from" : item->stage >= GNMPII_TO_LAND ? "message to" : "send to";
-    return snprintf(buffer, size, "r%u#%u %s %d", item->rank, number, what, op->peer);
+    const char *what = op->kind == GNMPI_RECV             ? "recv from"
+                       : payload->stage >= GNMPII_TO_LAND ? "message to"
+                                                          : "send to";
+    return snprintf(buffer, size, "r%u#%u %s %d", payload->rank, number, what, op->peer);
 }
 
 static void add_places(gn_builder *builder, bool routes)
@@ -154,9 +156,9 @@ gn_status gnmpii_build_net(gnmpi_progress progress, bool routes, gn_net **out, g
 {
     gn_net_spec spec = gn_net_defaults("mpi");
     spec.clock = GN_CLOCK_EVENT;
-    spec.payload_size = sizeof(gnmpii_item);
+    spec.payload_size = sizeof(gnmpii_payload);
     spec.name_token = name_token;
-    spec.foresee = routes ? gnmpii_foresee_with_routes : gnmpii_foresee;
+    spec.foresee = routes ? gnmpii_prefetch_with_routes : gnmpii_prefetch;
     spec.on_start.act = start;
     spec.on_step.act = progress == GNMPI_IN_CALL ? settle : NULL;
     gn_builder *builder = gn_builder_create(&spec);

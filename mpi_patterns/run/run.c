@@ -33,12 +33,12 @@ static gn_status allocate(gnmpi_run *run, gn_error *error)
     if (units > MAX_UNITS)
         return gni_fail(error, GN_ERR_LIMIT, "%zu ranks times %zu CPUs times %zu NICs is more than the limit of %d",
                         ranks, run->cpu_count, run->nic_count, MAX_UNITS);
-    char *memory = run->station_memory = gni_calloc_large(units + 1, sizeof *run->stations);
-    run->stations = memory != NULL ? (gnmpii_station *)(memory + -(uintptr_t)memory % CACHE_LINE) : NULL;
+    char *memory = run->rank_state_memory = gni_calloc_large(units + 1, sizeof *run->rank_states);
+    run->rank_states = memory != NULL ? (gnmpii_rank_state *)(memory + -(uintptr_t)memory % CACHE_LINE) : NULL;
     run->unmet = gni_calloc_large(ops, sizeof *run->unmet);
     run->ready = run->cpu_count > 1 ? calloc(ops, sizeof *run->ready) : NULL;
     run->meter = ifs_meter_create(ranks);
-    bool complete = run->stations && run->unmet && run->meter && (run->ready || run->cpu_count == 1);
+    bool complete = run->rank_states && run->unmet && run->meter && (run->ready || run->cpu_count == 1);
     return complete && allocate_batch(run) ? GN_OK : gni_fail_memory(error);
 }
 
@@ -49,14 +49,14 @@ static gn_status prepare(gnmpi_run *run, const gnmpi_machine *machine, gn_sim_op
     run->edges = schedule->edges;
     run->cpu_count = schedule->cpu_count > 1 ? schedule->cpu_count : 1;
     run->nic_count = schedule->nic_count > 1 ? schedule->nic_count : 1;
-    run->rank_stations = run->cpu_count * run->nic_count;
-    run->tariff = gnmpii_tariff_for(machine, options.seed);
+    run->states_per_rank = run->cpu_count * run->nic_count;
+    run->costs = gnmpii_cost_model_for(machine, options.seed);
     run->offloads = machine->progress != GNMPI_CPU;
     run->posts_ahead = run->cpu_count == 1 && machine->progress != GNMPI_IN_CALL;
     /* A new token cannot move until the next step, which is soon enough only if the send ahead of it takes time. */
-    run->chains_sends = run->cpu_count == 1 && gnmpii_tariff_always_has_overhead(&run->tariff);
+    run->chains_sends = run->cpu_count == 1 && gnmpii_cost_model_always_has_overhead(&run->costs);
     /* MPI promises that one sender's messages match in the order in which they were sent. */
-    run->matches_early = run->offloads || !gnmpii_tariff_keeps_order(&run->tariff);
+    run->matches_early = run->offloads || !gnmpii_cost_model_keeps_order(&run->costs);
 
     /* A schedule is finite, so the engine's guards against runaway nets could only stop a sound run. */
     options.limits.tokens = (size_t)schedule->op_count + schedule->send_count + 1;
@@ -100,7 +100,8 @@ void gnmpi_run_destroy(gnmpi_run *run)
     gnmpii_fabric_destroy(run->fabric);
     free(run->backlogs.items);
     gni_map_release(&run->backlog_numbers);
-    void *arrays[] = {run->station_memory, run->unmet, run->ready, run->batch[0].first, run->trail, run->waits.items};
+    void *arrays[] = {run->rank_state_memory, run->unmet, run->ready,
+                      run->batch[0].first,    run->trail, run->waits.items};
     for (size_t i = 0; i < GNI_LENGTH(arrays); i++)
         free(arrays[i]);
     free(run);

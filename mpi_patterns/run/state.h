@@ -14,11 +14,11 @@ typedef enum gnmpii_place {
     GNMPII_NETWORK,    /* Messages on their way to a NIC that takes them by itself. */
     GNMPII_OUTGOING,   /* Sends that finish when their NIC is through with them. */
     GNMPII_RENDEZVOUS, /* Sends whose transfer may not start yet. */
-    GNMPII_POSTED,     /* This and the rest are exits. A receive stays until it has its message, */
+    GNMPII_POSTED,     /* This and the next three are exits. A receive stays until it has its message, */
     GNMPII_DELIVERED,  /* and a message until it has its receive. */
     GNMPII_SENT,
     GNMPII_COMPUTED,
-    GNMPII_ROUTE, /* No exit, but last since only a topology has it: messages with links still to take. */
+    GNMPII_ROUTE, /* Messages with links still to take. It is last, since only a topology has it. */
     GNMPII_PLACES
 } gnmpii_place;
 
@@ -37,9 +37,9 @@ typedef enum gnmpii_stage {
 } gnmpii_stage;
 
 /** A token's payload. */
-typedef struct gnmpii_item {
+typedef struct gnmpii_payload {
     union {
-        gn_token *behind; /* While it is in line. */
+        gn_token *behind; /* While it is in a queue. */
         double ready_at;  /* Of one that waits for its partner: when it became able to go on. */
         struct {          /* Of a message on its route. */
             topo_node node;
@@ -50,22 +50,22 @@ typedef struct gnmpii_item {
     uint32_t op, rank;  /* A message has those of its send. */
     gnmpii_cause cause; /* Of the end of its hold, or of `ready_at`. */
     uint8_t stage;
-    bool in_line, matched;
+    bool in_queue, matched;
     bool just_posted : 1; /* Its receiver is in the call that posts the receive. */
     bool stalled : 1;
-    bool leads_backlog : 1, in_receiver_line : 1; /* See backlog.h. */
-    unsigned receiver_waits : 4;                  /* How often it has waited for its receiver outside a backlog. */
-} gnmpii_item;
+    bool leads_backlog : 1, in_receiver_queue : 1; /* See backlog.h. */
+    unsigned receiver_waits : 4;                   /* How often it has waited for its receiver outside a backlog. */
+} gnmpii_payload;
 
 /** A first-in, first-out list of tokens, as a ring that is held by its last. */
-typedef struct gnmpii_line {
+typedef struct gnmpii_queue {
     gn_token *last;
-} gnmpii_line;
+} gnmpii_queue;
 
 typedef struct gnmpii_cpu {
     gnmpii_instant free;
     double work; /* Computation and overhead so far. */
-    gnmpii_line calcs;
+    gnmpii_queue calcs;
 } gnmpii_cpu;
 
 typedef struct gnmpii_nic {
@@ -73,9 +73,9 @@ typedef struct gnmpii_nic {
 } gnmpii_nic;
 
 /** The tokens that wait for one CPU and one NIC. */
-typedef struct gnmpii_lines {
-    gnmpii_line sends, messages, transfers;
-} gnmpii_lines;
+typedef struct gnmpii_queues {
+    gnmpii_queue sends, messages, transfers;
+} gnmpii_queues;
 
 /** A rank's receives that have no message, or its messages that have no receive. */
 typedef struct gnmpii_mailbox {
@@ -83,16 +83,16 @@ typedef struct gnmpii_mailbox {
     struct gnmpii_mail_index *index; /* unless searches grew long and they were all moved here. */
 } gnmpii_mailbox;
 
-/** A rank has one for each pair of a CPU and a NIC, but only its first NIC's have a CPU in use, and so on. With one of
- *  each, all that a rank needs is in two cache lines. */
-typedef struct gnmpii_station {
+/** A rank has one for each pair of a CPU and a NIC. `cpu` is used only in those of NIC 0, `nic` in those of CPU 0, and
+ *  the mailboxes in the first. With one of each, all that a rank needs is in two cache lines. */
+typedef struct gnmpii_rank_state {
     gnmpii_cpu cpu;
     gnmpii_nic nic;
-    gnmpii_lines lines;
+    gnmpii_queues queues;
     gnmpii_mailbox mailboxes[2]; /* Receives, then messages. */
-    uint32_t unsettled;          /* Its receives that are not yet posted, and messages for it that are not matched. */
+    uint32_t unmatched;          /* Its receives that are not yet posted, and messages for it that are not matched. */
     uint32_t last_receive;       /* Where in its operations a message is likely to lead. */
-} gnmpii_station;
+} gnmpii_rank_state;
 
 /** Operations of one rank that have just become ready. */
 typedef struct gnmpii_batch {
@@ -103,18 +103,18 @@ struct gnmpi_run {
     gn_sim *sim;
     const gnmpii_op *ops;
     const gnmpii_edge *edges;
-    size_t cpu_count, nic_count, rank_stations;
+    size_t cpu_count, nic_count, states_per_rank;
     bool offloads;      /* The NICs move the bytes. */
     bool matches_early; /* A message is matched as it is sent, not as it is delivered. */
     bool posts_ahead;   /* A receive may be posted as soon as it is released. */
     bool chains_sends;  /* A send need not have a token before the one ahead of it starts. */
     bool awaits_starts; /* Some operation waits for another's start. */
-    bool stirred;       /* This step has made an operation ready for the next step of the same time. */
+    bool made_ready;    /* This step has made an operation ready for the next step of the same time. */
     gnmpii_instant now; /* With the cause of the token that is moving. */
     double tickets;
 
-    gnmpii_station *stations; /* By CPU, NIC and rank. */
-    void *station_memory;
+    gnmpii_rank_state *rank_states; /* By CPU, NIC and rank. */
+    void *rank_state_memory;
 
     /* By operation: how many of its prerequisites are still to come. After that, the send chained to it, plus 1. */
     uint32_t *unmet;
@@ -123,7 +123,7 @@ struct gnmpi_run {
     bool has_batch;
 
     gnmpii_trail_entry *trail;
-    uint32_t trail_count, sweep_at;
+    uint32_t trail_count, compact_at;
     struct gnmpii_fabric *fabric; /* NULL without a topology. */
     ifs_meter *meter;
     gnmpi_observer observer;
@@ -135,41 +135,41 @@ struct gnmpi_run {
     GNI_ARRAY(struct gnmpii_backlog) backlogs;
     gni_map backlog_numbers;
     gn_net *net;
-    gnmpii_tariff tariff;
+    gnmpii_cost_model costs;
     gn_error error; /* The first thing that went wrong, in the schedule's terms. */
     GNI_ARRAY(gnmpi_blockage) waits;
 };
 
-GNI_INLINE gnmpii_item *gnmpii_item_of(const gn_token *token)
+GNI_INLINE gnmpii_payload *gnmpii_payload_of(const gn_token *token)
 {
-    return GN_PAYLOAD(gnmpii_item, token);
+    return GN_PAYLOAD(gnmpii_payload, token);
 }
 
-GNI_INLINE gnmpii_station *gnmpii_station_of(const gnmpi_run *run, size_t rank, size_t cpu, size_t nic)
+GNI_INLINE gnmpii_rank_state *gnmpii_rank_state_of(const gnmpi_run *run, size_t rank, size_t cpu, size_t nic)
 {
-    gnmpii_station *first = &run->stations[rank];
+    gnmpii_rank_state *first = &run->rank_states[rank];
     return GNI_LIKELY((cpu | nic) == 0) ? first : first + (cpu * run->nic_count + nic) * run->schedule->rank_count;
 }
 
 GNI_INLINE gnmpii_cpu *gnmpii_cpu_of(const gnmpi_run *run, size_t rank, const gnmpii_op *op)
 {
-    return &gnmpii_station_of(run, rank, op->cpu, 0)->cpu;
+    return &gnmpii_rank_state_of(run, rank, op->cpu, 0)->cpu;
 }
 
 GNI_INLINE gnmpii_nic *gnmpii_nic_of(const gnmpi_run *run, size_t rank, const gnmpii_op *op)
 {
-    return &gnmpii_station_of(run, rank, 0, op->nic)->nic;
+    return &gnmpii_rank_state_of(run, rank, 0, op->nic)->nic;
 }
 
-GNI_INLINE gnmpii_lines *gnmpii_lines_of(const gnmpi_run *run, size_t rank, const gnmpii_op *op)
+GNI_INLINE gnmpii_queues *gnmpii_queues_of(const gnmpi_run *run, size_t rank, const gnmpii_op *op)
 {
-    return &gnmpii_station_of(run, rank, op->cpu, op->nic)->lines;
+    return &gnmpii_rank_state_of(run, rank, op->cpu, op->nic)->queues;
 }
 
 /** For a send or its message. */
-GNI_INLINE const gnmpii_cost *gnmpii_cost_of(gnmpi_run *run, const gnmpii_item *item)
+GNI_INLINE const gnmpii_cost *gnmpii_cost_of(gnmpi_run *run, const gnmpii_payload *payload)
 {
-    return gnmpii_message_cost(&run->tariff, &run->ops[item->op], item->op, item->rank);
+    return gnmpii_message_cost(&run->costs, &run->ops[payload->op], payload->op, payload->rank);
 }
 
 void gnmpii_abandon_for_memory(gnmpi_run *run);

@@ -19,7 +19,7 @@ GNI_INLINE step begin_step(gnmpi_run *run, gnmpii_instant at, uint32_t op, const
 
 GNI_INLINE gnmpii_instant after(step from, gnmpii_span span)
 {
-    return (gnmpii_instant){from.time + gnmpii_estimate(span, from.cost) * from.cost->stretch,
+    return (gnmpii_instant){from.time + gnmpii_span_length(span, from.cost) * from.cost->stretch,
                             from.entry << GNMPII_SPAN_BITS | span};
 }
 

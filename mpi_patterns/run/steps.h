@@ -13,8 +13,8 @@ void gnmpii_reach_sent(gnmpi_run *run, gn_token *token);
 void gnmpii_reach_computed(gnmpi_run *run, gn_token *token);
 
 /** Whether an eager send that started now would find its NIC still busy when its overhead is paid. */
-bool gnmpii_nic_holds_up(gnmpi_run *run, const gnmpii_item *send, double now);
+bool gnmpii_nic_holds_up(gnmpi_run *run, const gnmpii_payload *send, double now);
 /** Whether a matched rendezvous send may start its transfer, where that needs both ranks to be in calls. */
-bool gnmpii_may_transfer(const gnmpi_run *run, const gnmpii_item *send, double now);
+bool gnmpii_may_transfer(const gnmpi_run *run, const gnmpii_payload *send, double now);
 
 #endif

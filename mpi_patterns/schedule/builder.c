@@ -38,16 +38,17 @@ bool gnmpii_make_room(gnmpi_builder *builder)
         return false;
     if (builder->ops.count > GNMPI_MAX_OPERATIONS)
         return gnmpii_fail(builder, GN_ERR_LIMIT, "a schedule may have at most %d operations", GNMPI_MAX_OPERATIONS);
-    if (builder->edges.count + builder->links.count > GNMPI_MAX_DEPENDENCIES)
+    if (builder->edges.count + builder->dependencies.count > GNMPI_MAX_DEPENDENCIES)
         return gnmpii_fail(builder, GN_ERR_LIMIT, "a schedule may have at most %d dependencies",
                            GNMPI_MAX_DEPENDENCIES);
-    if (!GNI_RESERVE(builder->ops, builder->ops.count + 1) || !GNI_RESERVE(builder->links, builder->links.count + 1))
+    if (!GNI_RESERVE(builder->ops, builder->ops.count + 1) ||
+        !GNI_RESERVE(builder->dependencies, builder->dependencies.count + 1))
         return gnmpii_fail_memory(builder);
     /* So that the first item past a limit comes back here. */
     if (builder->ops.capacity > GNMPI_MAX_OPERATIONS)
         builder->ops.capacity = GNMPI_MAX_OPERATIONS + 1;
-    if (builder->links.capacity > GNMPI_MAX_DEPENDENCIES)
-        builder->links.capacity = GNMPI_MAX_DEPENDENCIES + 1;
+    if (builder->dependencies.capacity > GNMPI_MAX_DEPENDENCIES)
+        builder->dependencies.capacity = GNMPI_MAX_DEPENDENCIES + 1;
     return true;
 }
 
@@ -74,7 +75,7 @@ gnmpi_builder *gnmpi_builder_create(int ranks)
     return builder;
 }
 
-static void take_census(gnmpi_schedule *schedule, const gnmpii_op *op)
+static void count_operation(gnmpi_schedule *schedule, const gnmpii_op *op)
 {
     schedule->send_count += op->kind == GNMPI_SEND;
     if (GNI_LIKELY((op->peer | op->tag) >= 0 && (op->cpu | op->nic | op->in_flops) == 0))
@@ -87,38 +88,38 @@ static void take_census(gnmpi_schedule *schedule, const gnmpii_op *op)
         schedule->nic_count = op->nic + 1U;
 }
 
-/* A stable counting sort of the rank's links by prerequisite, while its operations are still in the cache. */
+/* A stable counting sort of the rank's dependencies by prerequisite, while its operations are still in the cache. */
 static void end_rank(gnmpi_builder *builder)
 {
     if (!gnmpii_make_room(builder))
         return;
-    if (!GNI_RESERVE(builder->edges, builder->edges.count + builder->links.count + 1)) {
+    if (!GNI_RESERVE(builder->edges, builder->edges.count + builder->dependencies.count + 1)) {
         gnmpii_fail_memory(builder);
         return;
     }
     gnmpii_op *ops = builder->ops.items;
-    const gnmpii_link *links = builder->links.items;
-    size_t link_count = builder->links.count;
+    const gnmpii_dependency *dependencies = builder->dependencies.items;
+    size_t link_count = builder->dependencies.count;
 
     bool all_forward = true;
     for (size_t i = 0; i < link_count; i++) {
-        ops[links[i].prerequisite].first_edge++;
-        all_forward &= links[i].prerequisite < gnmpii_edge_op(links[i].dependant);
+        ops[dependencies[i].prerequisite].first_edge++;
+        all_forward &= dependencies[i].prerequisite < gnmpii_edge_op(dependencies[i].dependant);
     }
     uint32_t end = (uint32_t)builder->edges.count;
     for (size_t op = builder->schedule->first_op[builder->rank]; op < builder->ops.count; op++) {
         end += ops[op].first_edge;
         ops[op].first_edge = end;
-        take_census(builder->schedule, &ops[op]);
+        count_operation(builder->schedule, &ops[op]);
     }
     ops[builder->ops.count] = (gnmpii_op){.first_edge = end};
     for (size_t i = link_count; i-- > 0;)
-        builder->edges.items[--ops[links[i].prerequisite].first_edge] = links[i].dependant;
+        builder->edges.items[--ops[dependencies[i].prerequisite].first_edge] = dependencies[i].dependant;
     builder->edges.count = end;
 
     if (!all_forward)
         gnmpii_refuse_cycles(builder);
-    builder->links.count = 0;
+    builder->dependencies.count = 0;
 }
 
 static void advance_to(gnmpi_builder *builder, uint32_t rank)
@@ -164,9 +165,9 @@ static uint32_t word_for(gnmpii_sources *sources, const char *text, uint32_t lik
 static void note_source(gnmpi_builder *builder, uint32_t file, uint32_t line, const char *name)
 {
     gnmpii_sources *sources = &builder->schedule->sources;
-    gnmpii_site site = {.file = file, .line = line, .stem = word_for(sources, name, sources->last.stem)};
-    if (site.file == GNI_NOT_FOUND || site.stem == GNI_NOT_FOUND ||
-        !gnmpii_sources_note(sources, (uint32_t)builder->ops.count, site))
+    gnmpii_packed_source packed = {.file = file, .line = line, .stem = word_for(sources, name, sources->last.stem)};
+    if (packed.file == GNI_NOT_FOUND || packed.stem == GNI_NOT_FOUND ||
+        !gnmpii_sources_note(sources, (uint32_t)builder->ops.count, packed))
         gnmpii_fail_memory(builder);
 }
 
@@ -181,7 +182,7 @@ void gnmpi_builder_set_source(gnmpi_builder *builder, gn_origin origin, const ch
 
 void gnmpii_name_source(gnmpi_builder *builder, const char *name)
 {
-    gnmpii_site last = builder->schedule->sources.last;
+    gnmpii_packed_source last = builder->schedule->sources.last;
     note_source(builder, last.file, last.line, name);
 }
 
@@ -262,7 +263,7 @@ gn_status gnmpi_builder_finish(gnmpi_builder *builder, gnmpi_schedule **out, gn_
         if (error != NULL)
             *error = builder->error;
     }
-    free(builder->links.items);
+    free(builder->dependencies.items);
     free(builder);
     return status;
 }

@@ -6,18 +6,18 @@
 
 #include <stdarg.h>
 
-typedef struct gnmpii_link {
+typedef struct gnmpii_dependency {
     uint32_t prerequisite;
     gnmpii_edge dependant;
-} gnmpii_link;
+} gnmpii_dependency;
 
 struct gnmpi_builder {
     gnmpi_schedule *schedule; /* It is given `ops` and `edges` at the end. */
     uint32_t rank;
     GNI_ARRAY(gnmpii_op) ops;
     GNI_ARRAY(gnmpii_edge) edges;
-    GNI_ARRAY(gnmpii_link) links; /* The current rank's, as they were stated. They become edges when it ends. */
-    gnmpii_op discarded;          /* Stands in for a new operation where there is no room. */
+    GNI_ARRAY(gnmpii_dependency) dependencies; /* The current rank's. They become edges when it ends. */
+    gnmpii_op discarded;                       /* Stands in for a new operation where there is no room. */
     gn_error error;
 };
 
@@ -39,7 +39,7 @@ void gnmpii_name_source(gnmpi_builder *builder, const char *name);
 /* Whether a value is within the limits. If not, the builder has failed. A `least` of -1 admits a wildcard. */
 bool gnmpii_check_range(gnmpi_builder *builder, const char *what, int value, int least, int most);
 bool gnmpii_check_operation(gnmpi_builder *builder, const gnmpi_operation *operation);
-/** Fails the builder if the current rank's links, which are also its newest edges, form a cycle. */
+/** Fails the builder if the current rank's dependencies, which are also its newest edges, form a cycle. */
 void gnmpii_refuse_cycles(gnmpi_builder *builder);
 
 /** The caller fills it in where it lies, which is much faster than copying one that was just assembled. */
@@ -53,8 +53,9 @@ GNI_INLINE gnmpii_op *gnmpii_add(gnmpi_builder *builder, gnmpi_kind kind)
 
 GNI_INLINE void gnmpii_require(gnmpi_builder *builder, uint32_t op, uint32_t prerequisite, gnmpi_moment moment)
 {
-    if (GNI_LIKELY(builder->links.count < builder->links.capacity) || gnmpii_make_room(builder))
-        builder->links.items[builder->links.count++] = (gnmpii_link){prerequisite, gnmpii_edge_to(op, moment)};
+    if (GNI_LIKELY(builder->dependencies.count < builder->dependencies.capacity) || gnmpii_make_room(builder))
+        builder->dependencies.items[builder->dependencies.count++] =
+            (gnmpii_dependency){prerequisite, gnmpii_edge_to(op, moment)};
 }
 
 #endif

@@ -18,8 +18,8 @@ enum { NO_NODE = INT32_MAX };
 /* Kahn's algorithm. Those that still wait afterwards lie on a cycle or behind one. */
 static void release_all(const gnmpi_builder *builder, node *nodes, uint32_t first, uint32_t count)
 {
-    for (size_t i = 0; i < builder->links.count; i++)
-        nodes[gnmpii_edge_op(builder->links.items[i].dependant) - first].waits++;
+    for (size_t i = 0; i < builder->dependencies.count; i++)
+        nodes[gnmpii_edge_op(builder->dependencies.items[i].dependant) - first].waits++;
     uint32_t ready = NO_NODE;
     for (uint32_t i = 0; i < count; i++) {
         if (nodes[i].waits == 0) {
@@ -43,11 +43,11 @@ static void release_all(const gnmpi_builder *builder, node *nodes, uint32_t firs
 static uint32_t find_cycle(const gnmpi_builder *builder, node *nodes, uint32_t first, uint32_t count)
 {
     uint32_t at = NO_NODE;
-    for (size_t i = 0; i < builder->links.count; i++) {
-        gnmpii_link link = builder->links.items[i];
-        if (nodes[link.prerequisite - first].waits > 0) {
-            at = gnmpii_edge_op(link.dependant) - first;
-            nodes[at].next = gnmpii_edge_to(link.prerequisite - first, gnmpii_edge_moment(link.dependant));
+    for (size_t i = 0; i < builder->dependencies.count; i++) {
+        gnmpii_dependency dependency = builder->dependencies.items[i];
+        if (nodes[dependency.prerequisite - first].waits > 0) {
+            at = gnmpii_edge_op(dependency.dependant) - first;
+            nodes[at].next = gnmpii_edge_to(dependency.prerequisite - first, gnmpii_edge_moment(dependency.dependant));
         }
     }
     if (at == NO_NODE)

@@ -20,14 +20,14 @@ uint32_t gnmpii_sources_word(gnmpii_sources *sources, const char *text, size_t l
     return gni_map_set(&sources->word_numbers, copy, length, word) ? word : GNI_NOT_FOUND;
 }
 
-static gnmpii_site stepped(gnmpii_site site, uint8_t step)
+static gnmpii_packed_source stepped(gnmpii_packed_source packed, uint8_t step)
 {
-    site.line += step;
-    site.suffix += step > 0 && site.suffix > 0;
-    return site;
+    packed.line += step;
+    packed.suffix += step > 0 && packed.suffix > 0;
+    return packed;
 }
 
-static bool same_site(gnmpii_site a, gnmpii_site b)
+static bool same_source(gnmpii_packed_source a, gnmpii_packed_source b)
 {
     return a.file == b.file && a.line == b.line && a.stem == b.stem && a.suffix == b.suffix;
 }
@@ -42,28 +42,28 @@ static bool add_step(gnmpii_sources *sources, uint32_t op, uint8_t step)
     return true;
 }
 
-bool gnmpii_sources_note(gnmpii_sources *sources, uint32_t op, gnmpii_site site)
+bool gnmpii_sources_note(gnmpii_sources *sources, uint32_t op, gnmpii_packed_source packed)
 {
-    gnmpii_site previous = sources->last;
-    sources->last = site;
+    gnmpii_packed_source previous = sources->last;
+    sources->last = packed;
     if (sources->marks.count > 0) {
         gnmpii_mark *mark = &sources->marks.items[sources->marks.count - 1];
         if (mark->op == op) {
-            mark->site = site;
+            mark->packed = packed;
             return true;
         }
-        uint8_t step = (uint8_t)(site.line - previous.line);
-        if (same_site(site, stepped(previous, step))) {
+        uint8_t step = (uint8_t)(packed.line - previous.line);
+        if (same_source(packed, stepped(previous, step))) {
             if (step == 0)
                 return true;
             if (op - mark->op < REACH && op >= sources->steps.count)
                 return add_step(sources, op, step);
         }
     }
-    return GNI_PUSH(sources->marks, (gnmpii_mark){op, site});
+    return GNI_PUSH(sources->marks, (gnmpii_mark){op, packed});
 }
 
-gnmpii_site gnmpii_sources_find(const gnmpii_sources *sources, uint32_t op)
+gnmpii_packed_source gnmpii_sources_find(const gnmpii_sources *sources, uint32_t op)
 {
     size_t low = 0, high = sources->marks.count;
     while (low < high) {
@@ -74,11 +74,11 @@ gnmpii_site gnmpii_sources_find(const gnmpii_sources *sources, uint32_t op)
             high = middle;
     }
     if (low == 0)
-        return (gnmpii_site){0};
+        return (gnmpii_packed_source){0};
     gnmpii_mark mark = sources->marks.items[low - 1];
     for (uint32_t at = mark.op + 1; at <= op && at < sources->steps.count && at - mark.op < REACH; at++)
-        mark.site = stepped(mark.site, sources->steps.items[at]);
-    return mark.site;
+        mark.packed = stepped(mark.packed, sources->steps.items[at]);
+    return mark.packed;
 }
 
 static const char *spelling(const gnmpii_sources *sources, uint32_t word, const char *otherwise)
@@ -86,17 +86,17 @@ static const char *spelling(const gnmpii_sources *sources, uint32_t word, const 
     return word > 0 ? sources->words.items[word - 1] : otherwise;
 }
 
-gn_origin gnmpii_sources_origin(const gnmpii_sources *sources, gnmpii_site site)
+gn_origin gnmpii_sources_origin(const gnmpii_sources *sources, gnmpii_packed_source packed)
 {
-    return (gn_origin){spelling(sources, site.file, NULL), (int)site.line};
+    return (gn_origin){spelling(sources, packed.file, NULL), (int)packed.line};
 }
 
-gnmpi_source gnmpii_sources_spell(const gnmpii_sources *sources, gnmpii_site site)
+gnmpi_source gnmpii_sources_spell(const gnmpii_sources *sources, gnmpii_packed_source packed)
 {
-    gnmpi_source source = {.origin = gnmpii_sources_origin(sources, site)};
-    const char *stem = spelling(sources, site.stem, "");
-    if (site.suffix > 0)
-        snprintf(source.name, sizeof source.name, "%.80s%u", stem, site.suffix - 1);
+    gnmpi_source source = {.origin = gnmpii_sources_origin(sources, packed)};
+    const char *stem = spelling(sources, packed.stem, "");
+    if (packed.suffix > 0)
+        snprintf(source.name, sizeof source.name, "%.80s%u", stem, packed.suffix - 1);
     else
         snprintf(source.name, sizeof source.name, "%s", stem);
     return source;

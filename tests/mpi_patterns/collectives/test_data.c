@@ -271,7 +271,7 @@ static void build(trial *t, const gnmpii_algorithm *algorithm)
                          .bytes = BYTES,
                          .segment_bytes = SEGMENT_BYTES,
                          .offsets = uneven ? offsets : NULL,
-                         .witness = witness,
+                         .on_blocks = witness,
                          .user = t};
     for (x.me = 0; x.me < t->size; x.me++) {
         gnmpii_flow_begin_rank(&flow, x.me);

@@ -1,5 +1,5 @@
 /* Each loop follows one more pointer for the whole batch, so that the batch waits for memory once a loop. */
-#include "mpi_patterns/run/foresight.h"
+#include "mpi_patterns/run/prefetch.h"
 
 #include "mpi_patterns/run/state.h"
 
@@ -13,7 +13,7 @@ GNI_INLINE void fetch_lines(const void *address, size_t lines)
 
 GNI_INLINE void fetch_rank(const gnmpi_run *run, size_t rank)
 {
-    fetch_lines(gnmpii_station_of(run, rank, 0, 0), 2);
+    fetch_lines(gnmpii_rank_state_of(run, rank, 0, 0), 2);
     ifs_meter_prefetch(run->meter, rank);
 }
 
@@ -25,47 +25,47 @@ GNI_INLINE void fetch_operation(const gnmpi_run *run, uint32_t op, size_t lines)
 }
 
 /* On a topology most moves are hops, which touch far less than the other steps. */
-void gnmpii_foresee_with_routes(const gn_sim *sim, const gn_token *const *tokens, size_t count)
+void gnmpii_prefetch_with_routes(const gn_sim *sim, const gn_token *const *tokens, size_t count)
 {
     const gnmpi_run *run = gn_sim_user(sim);
     const gn_token *others[LARGEST_BATCH];
     size_t other_count = 0;
     for (size_t i = 0; i < count && i < LARGEST_BATCH; i++) {
-        const gnmpii_item *item = gnmpii_item_of(tokens[i]);
-        if (item->stage == GNMPII_TO_HOP)
-            fetch_lines(&run->ops[item->op], 1);
+        const gnmpii_payload *payload = gnmpii_payload_of(tokens[i]);
+        if (payload->stage == GNMPII_TO_HOP)
+            fetch_lines(&run->ops[payload->op], 1);
         else
             others[other_count++] = tokens[i];
     }
     if (other_count > 0)
-        gnmpii_foresee(sim, others, other_count);
+        gnmpii_prefetch(sim, others, other_count);
 }
 
-void gnmpii_foresee(const gn_sim *sim, const gn_token *const *tokens, size_t count)
+void gnmpii_prefetch(const gn_sim *sim, const gn_token *const *tokens, size_t count)
 {
     const gnmpi_run *run = gn_sim_user(sim);
-    const gnmpii_station *receivers[LARGEST_BATCH];
+    const gnmpii_rank_state *receivers[LARGEST_BATCH];
     size_t messages = 0;
     count = count < LARGEST_BATCH ? count : LARGEST_BATCH;
     for (size_t i = 0; i < count; i++) {
-        const gnmpii_item *item = gnmpii_item_of(tokens[i]);
-        if (item->stage >= GNMPII_TO_LAND) {
-            fetch_lines(&run->ops[item->op], 1);
+        const gnmpii_payload *payload = gnmpii_payload_of(tokens[i]);
+        if (payload->stage >= GNMPII_TO_LAND) {
+            fetch_lines(&run->ops[payload->op], 1);
         } else {
-            fetch_operation(run, item->op, item->stage == GNMPII_TO_COMPUTE ? 5 : 2);
-            fetch_rank(run, item->rank);
+            fetch_operation(run, payload->op, payload->stage == GNMPII_TO_COMPUTE ? 5 : 2);
+            fetch_rank(run, payload->rank);
         }
     }
     for (size_t i = 0; i < count; i++) {
-        const gnmpii_item *item = gnmpii_item_of(tokens[i]);
-        const gnmpii_op *op = &run->ops[item->op];
+        const gnmpii_payload *payload = gnmpii_payload_of(tokens[i]);
+        const gnmpii_op *op = &run->ops[payload->op];
         if (op->kind == GNMPI_SEND)
             fetch_rank(run, (size_t)op->peer);
-        if (item->stage == GNMPII_TO_DELIVER || (item->stage == GNMPII_TO_SEND && run->matches_early))
-            receivers[messages++] = gnmpii_station_of(run, (size_t)op->peer, 0, 0);
-        if (item->stage == GNMPII_TO_DELIVER && item->matched)
-            fetch_lines(item->partner, 2);
-        if (item->stage < GNMPII_TO_LAND)
+        if (payload->stage == GNMPII_TO_DELIVER || (payload->stage == GNMPII_TO_SEND && run->matches_early))
+            receivers[messages++] = gnmpii_rank_state_of(run, (size_t)op->peer, 0, 0);
+        if (payload->stage == GNMPII_TO_DELIVER && payload->matched)
+            fetch_lines(payload->partner, 2);
+        if (payload->stage < GNMPII_TO_LAND)
             fetch_lines(&run->edges[op->first_edge], 1);
     }
     for (size_t i = 0; i < messages; i++) {
@@ -75,6 +75,6 @@ void gnmpii_foresee(const gn_sim *sim, const gn_token *const *tokens, size_t cou
     for (size_t i = 0; i < messages; i++) {
         fetch_lines(&run->edges[run->ops[receivers[i]->last_receive].first_edge], 1);
         if (receivers[i]->mailboxes[0].last != NULL)
-            fetch_lines(gnmpii_item_of(receivers[i]->mailboxes[0].last)->partner, 2);
+            fetch_lines(gnmpii_payload_of(receivers[i]->mailboxes[0].last)->partner, 2);
     }
 }
