@@ -76,6 +76,30 @@ static void a_split_numbers_its_parts_and_gives_each_its_own_values(void)
                                 "T_1 x { deep: { list: [ 0.30000000000000004, true, 't_1' ] } }\n");
 }
 
+static void the_parts_of_a_split_have_copies_of_its_own_properties(void)
+{
+    script_outcome outcome =
+        run_parts("{'id': 'a'}, {'id': 'x', 'charFunc': 'show'}, {'id': 'y', 'charFunc': 'show'}",
+                  "{'id': 'Z', 'splitFunction': 'mark', 'data': [{'source': 'a', 'target': 'x'}, {'source': 'a', "
+                  "'target': 'y'}]}",
+                  T_IN_A, "mark: t => t.seen = [5], show(t) { t.seen.push(t.id); console.log(t.seen.join()) }");
+    EXPECT_TEXT(outcome.output, "5,t_0\n5,t_1\n");
+}
+
+static void the_code_may_add_and_replace_tokens(void)
+{
+    script_outcome outcome = run_parts(
+        "{'id': 'a'}, {'id': 'b'}, {'id': 'x', 'capacity': 2, 'charFunc': 'add'}, {'id': 'y', 'capacity': 9, "
+        "'charFunc': 'show'}",
+        "{'id': 'Z', 'data': [{'source': 'a', 'target': 'x'}]}, {'id': 'Y', 'data': [{'source': 'x', 'target': 'y', "
+        "'capacity': 9}]}",
+        T_IN_A "," U_IN_B,
+        "mover: this.tokenMover, add() { var time = {id: 'n', name: 'N', chars: {k: 1}};"
+        "this.mover.addTokenToPlace('x', time); time.chars.k++; this.mover.setTokensAtPlace('b', new Set()) },"
+        "show(t) { console.log(t.id, t.name, t.chars.k, this.mover.tokens.size) }");
+    EXPECT_TEXT(outcome.output, "t T undefined 2\nn N 2 2\n");
+}
+
 static void characteristic_functions_run_after_all_moves(void)
 {
     EXPECT_TEXT(run_parts("{'id': 'a'}, {'id': 'b'}, {'id': 'x', 'charFunc': 'shut'}, {'id': 'y'}",
@@ -169,6 +193,7 @@ int main(void)
         TEST(the_automaton_accepts_the_words_that_end_in_ab), TEST(transitions_outrank_places_and_arcs_break_ties),
         TEST(a_capacity_is_one_unless_given_and_does_not_stop_entry),
         TEST(a_split_numbers_its_parts_and_gives_each_its_own_values),
+        TEST(the_parts_of_a_split_have_copies_of_its_own_properties), TEST(the_code_may_add_and_replace_tokens),
         TEST(characteristic_functions_run_after_all_moves), TEST(the_first_step_without_a_move_is_the_last),
         TEST(the_set_of_all_tokens_is_in_order_whenever_it_is_first_read),
         TEST(a_merge_function_may_keep_drop_and_make_tokens), TEST(mistakes_are_told_with_their_lines),
