@@ -3,7 +3,8 @@
 
 #include "base/error.h"
 #include "base/suggest.h"
-#include "gn/script/ast.h"
+#include "gn/script/slips/slips.h"
+#include "gn/script/syntax/ast.h"
 #include "gn/script/vm/vm.h"
 
 #include <stdlib.h>
@@ -66,6 +67,8 @@ gn_status gni_formula_parse(const char *text, size_t length, gni_formula **out, 
         gni_syntax_fail(syntax, GNI_FAULT_MISTAKE, 0, "the formula is empty");
     if (syntax->fault == GNI_FAULT_NONE)
         survey(formula, formula->root);
+    if (syntax->fault == GNI_FAULT_NONE)
+        gni_find_slips_in_formula(syntax, formula->root);
     if (syntax->fault == GNI_FAULT_NONE) {
         *out = formula;
         return GN_OK;

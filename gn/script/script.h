@@ -13,6 +13,8 @@ typedef struct gni_vm gni_vm;           /* A run's registers and globals. */
  *  GNI_CONSTANT. Sets `scripts->program`, adds the keys that scripts name, and installs GNTCFL's hooks. The ids of
  * places, transitions and sources are known by then; nothing else about them need be right. Reports every problem. */
 void gni_program_compile(gni_scripts *scripts, gni_problems *problems);
+/** Refuses a declared characteristic that would be taken for one of its owner's own members, such as `priority`. */
+void gni_check_char_names(const gni_scripts *scripts, gni_problems *problems);
 void gni_program_destroy(gni_program *program);
 
 /** NULL without memory. Runs no script. */
@@ -22,6 +24,8 @@ void gni_vm_destroy(gni_vm *vm);
 void gni_vm_start(gni_vm *vm);
 /** Either token may be NULL. May be re-entered. After a failure the result means nothing. */
 gn_value gni_vm_call(gni_vm *vm, const gni_routine *routine, gn_token *token, gn_token *newcomer);
+/** Fails the run if a script's result, taken as a condition, would count as true only by a slip: a function, say. */
+void gni_check_verdict(gni_vm *vm, gn_value result);
 /** If a script is running, gives the line under way and the name of its function (NULL if that has none). */
 bool gni_vm_locate(const gni_vm *vm, gn_origin *origin, const char **function);
 /** Ends the review that gni_sim_review_if_idle began. Gives whether the step would only repeat itself. */

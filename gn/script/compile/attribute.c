@@ -2,6 +2,7 @@
 #include "gn/script/compile/compiler.h"
 
 #include "base/utf8.h"
+#include "gn/script/js/words.h"
 #include "gn/script/library/distributions.h"
 
 #include <stdlib.h>
@@ -39,47 +40,22 @@ static bool has_return(const gni_node *node)
     return false;
 }
 
-static bool is_expression(const gni_node *node)
-{
-    if (node->kind == GNI_NODE_CONDITIONAL)
-        return is_expression(node->first->next) && is_expression(node->last);
-    if (node->kind == GNI_NODE_SEQUENCE)
-        return node->last != NULL && is_expression(node->last);
-    return node->kind != GNI_NODE_EMPTY && node->kind < GNI_NODE_BLOCK;
-}
-
-/* Makes the body return the value of its last statement. Two slips that are valid JavaScript are refused. */
+/* Makes the body return the value of its last statement. */
 static void return_last_value(gni_syntax *syntax, const gni_function *function, gni_node *body)
 {
     gni_node *last = body->last;
-    if (last == NULL || !is_expression(last)) {
+    if (last == NULL || !gni_node_is_expression(last)) {
         if (!has_return(body))
             gni_syntax_fail(syntax, GNI_FAULT_MISTAKE, body->line,
                             "'%s' needs an expression, or statements that return a value", function->attribute);
         return;
     }
-    if (function->role == GNI_ROLE_TEST && last->kind == GNI_NODE_ASSIGN && last->operation == GNI_NO_OPERATOR)
-        gni_syntax_fail(syntax, GNI_FAULT_MISTAKE, last->line,
-                        "this condition assigns with '='; to compare, write '=='");
-    if (last->kind == GNI_NODE_SEQUENCE && last->last->kind == GNI_NODE_CONSTANT && gni_is_number(last->last->value))
-        gni_syntax_fail(syntax, GNI_FAULT_MISTAKE, last->line, "'%s' takes one value; the decimal mark is '.'",
-                        function->attribute);
     gni_node *value = gni_node_leaf(syntax, GNI_NODE_EMPTY, last->line);
     *value = *last;
     *last = (gni_node){.kind = GNI_NODE_RETURN, .line = value->line, .first = value, .last = value, .count = 1};
 }
 
-static bool may_have_effect(const gni_node *node)
-{
-    bool found = node->kind == GNI_NODE_CALL || node->kind == GNI_NODE_ASSIGN || node->kind == GNI_NODE_POSTFIX ||
-                 node->kind == GNI_NODE_DELETE;
-    for (const gni_node *child = node->first; child != NULL && !found; child = child->next)
-        found = may_have_effect(child);
-    return found;
-}
-
-static gni_node *parse_as_function(const gni_compiler *c, gni_syntax *syntax, const gni_function *function,
-                                   const char *text)
+static gni_node *parse_as_function(gni_compiler *c, gni_syntax *syntax, const gni_function *function, const char *text)
 {
     int line = gni_first_line(function->spec->origin);
     gni_node *body = gni_parse_model_javascript(c, syntax, text, line), *only = body->count == 1 ? body->first : body;
@@ -94,11 +70,6 @@ static gni_node *parse_as_function(const gni_compiler *c, gni_syntax *syntax, co
         return only;
     if (wants_value(function))
         return_last_value(syntax, function, body);
-    else if (only->kind == GNI_NODE_BINARY && !may_have_effect(only))
-        gni_syntax_fail(
-            syntax, GNI_FAULT_MISTAKE, only->line,
-            "'%s' computes a value that nothing takes; to change a characteristic, write 'token.NAME = ...'",
-            function->attribute);
     return gni_node_create(syntax, GNI_NODE_FUNCTION, line, make_parameters(syntax, function, line), body);
 }
 
@@ -111,6 +82,15 @@ static const gni_routine *compile_text(gni_compiler *c, const gni_function *func
         gni_compile_routine(c, tree, routine);
     gni_arena_release(&syntax.arena);
     return routine;
+}
+
+/* Whether the word is a global variable, or a field of one such as `rules.check`. */
+static bool starts_at_variable(const gni_compiler *c, const char *word)
+{
+    uint32_t index = gni_map_find(&c->symbol_names, word, gni_word_length(word));
+    const gni_symbol *symbol = index != GNI_NOT_FOUND ? c->symbols.items[index] : NULL;
+    return gni_is_path(word) && symbol != NULL && symbol->kind == GNI_SYMBOL_VARIABLE &&
+           gni_same(symbol->value, GNI_ABSENT);
 }
 
 /* A global variable may hold a function, as after `const isBig = t => ...`, or else be the value that is wanted. */
@@ -154,8 +134,7 @@ static const gni_routine *compile_inline(gni_compiler *c, const gni_function *fu
     if (word == NULL)
         return named != NULL ? named : compile_text(c, function, function->spec->script);
 
-    const gni_symbol *symbol = gni_find_symbol(c, word);
-    if (symbol != NULL && symbol->kind == GNI_SYMBOL_VARIABLE && gni_same(symbol->value, GNI_ABSENT))
+    if (starts_at_variable(c, word))
         return compile_variable(c, function, word);
     if (!is_missing_function(c, word))
         return compile_text(c, function, function->spec->script);

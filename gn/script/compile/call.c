@@ -37,7 +37,13 @@ void gni_compile_builtin(gni_compiler *c, const gni_node *node, const gni_builti
     if (builtin->access == GNI_CALLED)
         check_count(c, node, builtin->name, builtin->least, builtin->most == GNI_ANY_COUNT ? SIZE_MAX : builtin->most,
                     count);
-    unsigned row = count == 1 ? gni_compile_value(c, first) : compile_row(c, first, count);
+    gni_emit_builtin(c, node, builtin, count == 1 ? gni_compile_value(c, first) : compile_row(c, first, count), count,
+                     target);
+}
+
+void gni_emit_builtin(gni_compiler *c, const gni_node *node, const gni_builtin *builtin, unsigned row, size_t count,
+                      unsigned target)
+{
     bool is_math = builtin->run == gni_call_math && builtin->unary != NULL && count == 1;
     gni_instruction *call = gni_emit(c, node, is_math ? GNI_OP_CALL_MATH : GNI_OP_CALL_BUILTIN, target, row);
     call->c = (uint16_t)count;

@@ -2,7 +2,7 @@
 #ifndef GN_SCRIPT_COMPILE_COMPILER_H
 #define GN_SCRIPT_COMPILE_COMPILER_H
 
-#include "gn/script/ast.h"
+#include "gn/script/syntax/ast.h"
 #include "gn/script/vm/vm.h"
 
 /* Past this many mistakes, the search for what a name was meant to be is not worth its time. */
@@ -84,6 +84,7 @@ typedef struct gni_compiler {
     gni_arena arena; /* For what is not needed after compilation. */
     gni_vm folder;
     gn_error folding_error;
+    struct gni_js_checker *checker; /* NULL until QuickJS is first asked about a text. */
 
     GNI_ARRAY(gni_symbol *) symbols;
     GNI_ARRAY(gni_member_use *) members;
@@ -115,7 +116,7 @@ void gni_complain(gni_compiler *c, gni_fault fault, int line, const char *format
 /** Complains of the fault, if there was one. */
 bool gni_parsed(gni_compiler *c, const gni_syntax *syntax);
 /** gni_parse_javascript, which takes a syntax error for a construct beyond the subset if QuickJS accepts the text. */
-gni_node *gni_parse_model_javascript(const gni_compiler *c, gni_syntax *syntax, const char *text, int line);
+gni_node *gni_parse_model_javascript(gni_compiler *c, gni_syntax *syntax, const char *text, int line);
 
 /** Gives `succeeded`, and remembers if it is false. */
 GNI_INLINE bool gni_allocated(gni_compiler *c, bool succeeded)
@@ -158,6 +159,8 @@ typedef struct gni_variable {
 
 /** Whether some standard object of full JavaScript has a member of that name. */
 bool gni_is_standard_member(const char *name);
+/** The builtin that any script knows by that name, or NULL. */
+const gni_builtin *gni_find_global(const char *name);
 gni_variable gni_find_variable(const gni_compiler *c, const char *name);
 gni_symbol *gni_find_symbol(const gni_compiler *c, const char *name);
 /** One of the model's functions, or NULL. */
@@ -183,7 +186,7 @@ bool gni_fold(gni_compiler *c, gni_node *node);
 /** The builtin that the node certainly is, or NULL. */
 const gni_builtin *gni_known_builtin(gni_compiler *c, gni_node *node);
 
-/* compile_expression.c */
+/* expression.c */
 
 /** Whether the node or a later sibling may change a variable. */
 bool gni_may_assign(const gni_node *node);
@@ -201,7 +204,7 @@ void gni_compile_short_circuit(gni_compiler *c, const gni_node *node, unsigned l
 gni_instruction *gni_compile_operation(gni_compiler *c, gni_operator operation, unsigned target, unsigned left,
                                        gni_node *right);
 
-/* compile_access.c */
+/* access.c */
 
 /** GN IDE's `token.Default` is the characteristic, where the shorthand gives its value. The member that follows it,
  *  which is `node`, decides. */
@@ -214,19 +217,22 @@ void gni_compile_delete(gni_compiler *c, gni_node *node, unsigned target);
 /** GNTCFL's `get-named` or `set-named`, where the name is a literal. */
 void gni_compile_named(gni_compiler *c, gni_node *form, unsigned target);
 
-/* compile_call.c */
+/* call.c */
 
 void gni_compile_call(gni_compiler *c, gni_node *node, unsigned target);
 void gni_compile_form(gni_compiler *c, gni_node *node, unsigned target);
 /** Calls a builtin with `count` arguments: `first` and its siblings. */
 void gni_compile_builtin(gni_compiler *c, const gni_node *node, const gni_builtin *builtin, gni_node *first,
                          size_t count, unsigned target);
+/** The same, with the arguments already in the registers from `row` on. */
+void gni_emit_builtin(gni_compiler *c, const gni_node *node, const gni_builtin *builtin, unsigned row, size_t count,
+                      unsigned target);
 
-/* compile_statement.c */
+/* statement.c */
 
 void gni_compile_statement(gni_compiler *c, gni_node *node);
 
-/* compile_function.c */
+/* function.c */
 
 /** NULL without memory. `name` may be NULL. */
 gni_routine *gni_add_routine(gni_compiler *c, const char *name);
@@ -251,7 +257,7 @@ void gni_each_var(gni_compiler *c, gni_node *node, gni_declarer *declare);
 /** Visits the other declarations, that belong to the scope of `owner`. */
 void gni_each_declaration(gni_compiler *c, gni_node *owner, gni_declarer *declare);
 
-/* compile_attribute.c */
+/* attribute.c */
 
 /** Gives a routine to each of the net's functions that is a script. */
 void gni_compile_attributes(gni_compiler *c);

@@ -31,15 +31,11 @@ bool gni_parsed(gni_compiler *c, const gni_syntax *syntax)
     return false;
 }
 
-/* Asking QuickJS is slow, and a `repeat` can copy one slip thousands of times. By then the model is refused anyway. */
-enum { MOST_SECOND_OPINIONS = 1000 };
-
-gni_node *gni_parse_model_javascript(const gni_compiler *c, gni_syntax *syntax, const char *text, int line)
+gni_node *gni_parse_model_javascript(gni_compiler *c, gni_syntax *syntax, const char *text, int line)
 {
     gni_node *block = gni_parse_javascript(syntax, text, line);
     bool out_of_memory = false;
-    if (syntax->fault == GNI_FAULT_MISTAKE && c->mistakes < MOST_SECOND_OPINIONS &&
-        gni_js_parses(text, &out_of_memory)) {
+    if (syntax->fault == GNI_FAULT_MISTAKE && gni_js_parses(&c->checker, text, &out_of_memory)) {
         syntax->fault = GNI_FAULT_BEYOND_SUBSET;
         snprintf(syntax->message, sizeof syntax->message, "the syntax of this line");
     }

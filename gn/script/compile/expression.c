@@ -202,6 +202,11 @@ static void compile_vector(gni_compiler *c, gni_node *node, unsigned target)
     }
 }
 
+static bool changes_conversions(const char *field)
+{
+    return strcmp(field, "toString") == 0 || strcmp(field, "valueOf") == 0 || strcmp(field, "__proto__") == 0;
+}
+
 static void compile_record(gni_compiler *c, gni_node *node, unsigned target)
 {
     gni_emit(c, node, GNI_OP_RECORD, target, 0);
@@ -210,6 +215,8 @@ static void compile_record(gni_compiler *c, gni_node *node, unsigned target)
         gni_member_use *use = key->kind == GNI_NODE_TEXT ? gni_intern_member(c, key) : NULL;
         if (use != NULL)
             use->defined = true;
+        if (use != NULL && changes_conversions(key->text))
+            gni_complain(c, GNI_FAULT_BEYOND_SUBSET, key->line, "an object's own '%s'", key->text);
         unsigned name = compile_fresh(c, key);
         gni_emit(c, key, GNI_OP_SET_INDEX, gni_compile_value(c, key->next), target)->c = (uint16_t)name;
         c->unit->registers = registers;

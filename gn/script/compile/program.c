@@ -2,6 +2,7 @@
 #include "gn/script/compile/compiler.h"
 
 #include "gn/script/quickjs/engine.h"
+#include "gn/script/slips/slips.h"
 
 #include <stdlib.h>
 
@@ -173,7 +174,9 @@ void gni_program_compile(gni_scripts *scripts, gni_problems *problems)
     gni_compiler c = {
         .scripts = scripts, .program = scripts->program, .problems = problems, .language = scripts->spec->language};
     c.folder = (gni_vm){.heap = &scripts->constants, .error = &c.folding_error};
+    gni_find_slips(scripts, problems);
     compile_net(&c);
+    gni_js_checker_destroy(c.checker);
     if (!c.out_of_memory)
         choose_engine(&c);
     if (c.out_of_memory || c.arena.failed || c.program->arena.failed)

@@ -6,7 +6,8 @@
 /* Names that full JavaScript has, so that using one is no misspelling. */
 static const char standard_names[] =
     "arguments eval globalThis Function Symbol BigInt Date JSON RegExp Promise Proxy Reflect Iterator Map Set WeakMap "
-    "WeakSet AggregateError EvalError RangeError ReferenceError SyntaxError TypeError URIError ArrayBuffer DataView "
+    "WeakSet Error AggregateError EvalError RangeError ReferenceError SyntaxError TypeError URIError ArrayBuffer "
+    "DataView "
     "Int8Array Int16Array Int32Array BigInt64Array Uint8Array Uint8ClampedArray Uint16Array Uint32Array BigUint64Array "
     "Float16Array Float32Array Float64Array encodeURI encodeURIComponent decodeURI decodeURIComponent escape unescape";
 static const char standard_members[] =
@@ -24,6 +25,14 @@ bool gni_is_standard_member(const char *name)
 }
 
 static const gni_builtin *const global_tables[] = {gni_run_globals, gni_distributions, gni_standard_globals};
+
+const gni_builtin *gni_find_global(const char *name)
+{
+    const gni_builtin *builtin = NULL;
+    for (size_t i = 0; builtin == NULL && i < GNI_LENGTH(global_tables); i++)
+        builtin = gni_find_builtin(global_tables[i], name);
+    return builtin;
+}
 
 gni_symbol *gni_find_symbol(const gni_compiler *c, const char *name)
 {
@@ -102,12 +111,8 @@ gni_variable gni_find_variable(const gni_compiler *c, const char *name)
     if (symbol != NULL &&
         (is_javascript ? symbol->kind != GNI_SYMBOL_UNDECLARED : symbol->kind == GNI_SYMBOL_PARAMETER))
         return (gni_variable){GNI_IN_SYMBOL, .symbol = symbol};
-    for (size_t i = 0; is_javascript && i < GNI_LENGTH(global_tables); i++) {
-        const gni_builtin *builtin = gni_find_builtin(global_tables[i], name);
-        if (builtin != NULL)
-            return (gni_variable){GNI_IN_BUILTIN, .builtin = builtin};
-    }
-    return (gni_variable){.storage = GNI_UNKNOWN};
+    const gni_builtin *builtin = is_javascript ? gni_find_global(name) : NULL;
+    return (gni_variable){builtin != NULL ? GNI_IN_BUILTIN : GNI_UNKNOWN, .builtin = builtin};
 }
 
 static const char *hint_for(gni_compiler *c, const char *name)

@@ -117,15 +117,24 @@ static void compile_for(gni_compiler *c, gni_node *node)
 
 static void compile_for_each(gni_compiler *c, gni_node *node)
 {
-    unsigned items = gni_take_register(c), position = gni_take_register(c), item = gni_take_register(c);
-    gni_compile_builtin(c, node, node->kind == GNI_NODE_FOR_IN ? &gni_syntax_for_in : &gni_syntax_for_of,
-                        node->first->next, 1, items);
+    unsigned items = gni_take_register(c), position = gni_take_register(c);
+    unsigned subject = gni_take_register(c), item = gni_take_register(c);
+    gni_compile_into(c, node->first->next, subject);
+    gni_emit_builtin(c, node, node->kind == GNI_NODE_FOR_IN ? &gni_syntax_for_in : &gni_syntax_for_of, subject, 1,
+                     items);
     gni_emit_load(c, node, position, gni_number(0));
 
     gni_exit way_out;
     open_exit(c, &way_out, node);
     gni_emit_jump(c, node, &way_out.continues);
     size_t turn = begin_turn(c, node);
+    if (node->kind == GNI_NODE_FOR_IN) {
+        /* A field that an earlier turn has deleted is passed over. */
+        unsigned is_there = gni_take_register(c);
+        gni_emit_builtin(c, node, &gni_syntax_still_has, subject, 2, is_there);
+        gni_emit(c, node, GNI_OP_JUMP_IF, false, is_there);
+        gni_defer_jump(c, &way_out.continues);
+    }
     gni_scope scope = gni_open_scope(c, node);
     gni_compile_store(c, node->first, item);
     gni_compile_statement(c, node->last);
@@ -186,6 +195,14 @@ static void compile_declaration(gni_compiler *c, gni_node *node)
         variable.symbol->value = value->value;
 }
 
+/* Nothing in the subset can catch what is thrown, so all that matters of `new Error(message)` is the message. */
+static gni_node *message_of(gni_node *thrown)
+{
+    bool is_error =
+        thrown->kind == GNI_NODE_CALL && thrown->count == 2 && gni_node_is(thrown->first, GNI_NODE_NAME, "Error");
+    return is_error ? thrown->last : thrown;
+}
+
 static void compile_each(gni_compiler *c, gni_node *list)
 {
     for (gni_node *statement = list->first; statement != NULL; statement = statement->next)
@@ -240,7 +257,7 @@ void gni_compile_statement(gni_compiler *c, gni_node *node)
         gni_emit(c, node, GNI_OP_RETURN, gni_compile_value(c, node->first), 0);
         break;
     case GNI_NODE_THROW:
-        gni_compile_builtin(c, node, &gni_syntax_throw, node->first, 1, gni_take_register(c));
+        gni_compile_builtin(c, node, &gni_syntax_throw, message_of(node->first), 1, gni_take_register(c));
         break;
     case GNI_NODE_ASSIGN:
     case GNI_NODE_POSTFIX:

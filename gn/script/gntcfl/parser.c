@@ -1,5 +1,5 @@
 /* Parsing GNTCFL. Its special forms and operators become the nodes that JavaScript has for them. */
-#include "gn/script/ast.h"
+#include "gn/script/syntax/ast.h"
 
 #include "base/array.h"
 #include "base/utf8.h"

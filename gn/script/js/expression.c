@@ -51,25 +51,6 @@ static const char *const reserved_words[] = {
     "return", "switch",  "throw", "true",     "typeof",   "var",     "void",       "while",
 };
 
-/* What may begin an expression or a statement in full JavaScript, but not here. */
-static const struct {
-    const char *text, *construct;
-} refusals[] = {
-    {"this", "'this'"},
-    {"class", "a class"},
-    {"super", "'super'"},
-    {"async", "'async'"},
-    {"await", "'await'"},
-    {"try", "'try'"},
-    {"with", "'with'"},
-    {"import", "'import'"},
-    {"export", "'export'"},
-    {"debugger", "'debugger'"},
-    {"...", "spreading with '...'"},
-    {"/", "a regular expression"},
-    {"/=", "a regular expression"},
-};
-
 static const spelling *find_operator(const gni_lexer *lexer, const spelling *table)
 {
     for (; table->text != NULL; table++)
@@ -90,9 +71,6 @@ static gni_node *take(gni_lexer *lexer, gni_node_kind kind)
 
 static gni_node *parse_identifier(gni_lexer *lexer, const char *expected)
 {
-    for (size_t i = 0; i < GNI_LENGTH(refusals); i++)
-        if (gni_lex_at(lexer, refusals[i].text))
-            gni_lex_refuse(lexer, refusals[i].construct);
     bool usable = lexer->kind == GNI_LEX_WORD;
     for (size_t i = 0; usable && i < GNI_LENGTH(reserved_words); i++)
         usable = !gni_lex_at(lexer, reserved_words[i]);
@@ -103,18 +81,20 @@ static gni_node *parse_identifier(gni_lexer *lexer, const char *expected)
 
 gni_node *gni_js_name(gni_lexer *lexer)
 {
-    if (gni_lex_at(lexer, "[") || gni_lex_at(lexer, "{"))
-        gni_lex_refuse(lexer, "destructuring");
-    if (gni_lex_at(lexer, "*"))
-        gni_lex_refuse(lexer, "a generator function");
+    if (gni_lex_at(lexer, "..."))
+        return gni_js_postfix(lexer);
+    if (gni_lex_at(lexer, "[") || gni_lex_at(lexer, "{")) {
+        gni_lex_note_beyond(lexer, "destructuring");
+        return gni_js_postfix(lexer);
+    }
     return parse_identifier(lexer, "a name");
 }
 
 gni_node *gni_js_target(gni_lexer *lexer, gni_node *target)
 {
     if (target->kind == GNI_NODE_VECTOR || target->kind == GNI_NODE_RECORD)
-        gni_lex_refuse(lexer, "destructuring");
-    if (target->kind != GNI_NODE_NAME && target->kind != GNI_NODE_MEMBER && target->kind != GNI_NODE_INDEX)
+        gni_lex_note_beyond(lexer, "destructuring");
+    else if (target->kind != GNI_NODE_NAME && target->kind != GNI_NODE_MEMBER && target->kind != GNI_NODE_INDEX)
         gni_syntax_fail(lexer->syntax, GNI_FAULT_MISTAKE, target->line,
                         "syntax error: only a variable, a member or an item can be assigned to");
     return target;
@@ -130,10 +110,18 @@ static bool list_continues(gni_lexer *lexer, const gni_node *list, size_t fixed_
     return !gni_lex_accept(lexer, closer) && lexer->syntax->fault == GNI_FAULT_NONE;
 }
 
+static gni_node *parse_item(gni_lexer *lexer, const gni_node *list)
+{
+    if (list->kind != GNI_NODE_VECTOR || !gni_lex_at(lexer, ","))
+        return gni_js_assignment(lexer);
+    gni_lex_note_beyond(lexer, "a hole in an array");
+    return gni_js_nothing(lexer);
+}
+
 static gni_node *parse_list(gni_lexer *lexer, gni_node *list, const char *closer)
 {
     for (size_t fixed = list->count; list_continues(lexer, list, fixed, closer);)
-        gni_node_append(lexer->syntax, list, gni_js_assignment(lexer));
+        gni_node_append(lexer->syntax, list, parse_item(lexer, list));
     return list;
 }
 
@@ -147,7 +135,7 @@ gni_node *gni_js_function(gni_lexer *lexer, const gni_node *name)
     while (list_continues(lexer, parameters, 0, ")")) {
         gni_node *parameter = gni_js_name(lexer);
         gni_node *fallback = gni_lex_accept(lexer, "=") ? gni_js_assignment(lexer) : NULL;
-        gni_node_append(syntax, parameters, gni_node_declaration(syntax, GNI_BIND_VAR, parameter, fallback));
+        gni_js_declare(lexer, parameters, GNI_BIND_VAR, parameter, fallback);
     }
     gni_node_append(syntax, function, parameters);
     return gni_node_append(syntax, function, gni_js_block(lexer));
@@ -160,13 +148,13 @@ static gni_node *parse_arrow(gni_lexer *lexer, gni_node *head)
     gni_node *parameters = gni_node_leaf(syntax, GNI_NODE_SEQUENCE, head->line);
     for (gni_node *item = head->kind == GNI_NODE_SEQUENCE ? head->first : head; item != NULL; item = item->next) {
         bool has_fallback = item->kind == GNI_NODE_ASSIGN && item->operation == GNI_NO_OPERATOR && item->count == 2;
-        const gni_node *name = gni_js_target(lexer, has_fallback ? item->first : item);
-        if (name->kind != GNI_NODE_NAME) {
+        const gni_node *name =
+            item->kind == GNI_NODE_BEYOND ? item : gni_js_target(lexer, has_fallback ? item->first : item);
+        if (name->kind == GNI_NODE_MEMBER || name->kind == GNI_NODE_INDEX || syntax->fault != GNI_FAULT_NONE) {
             gni_lex_unexpected(lexer, "an operator");
             return head;
         }
-        gni_node_append(syntax, parameters,
-                        gni_node_declaration(syntax, GNI_BIND_VAR, name, has_fallback ? item->last : NULL));
+        gni_js_declare(lexer, parameters, GNI_BIND_VAR, name, has_fallback ? item->last : NULL);
     }
     gni_lex_expect(lexer, "=>");
     if (gni_lex_at(lexer, "{"))
@@ -178,6 +166,8 @@ static gni_node *parse_arrow(gni_lexer *lexer, gni_node *head)
 
 static gni_node *parse_key(gni_lexer *lexer)
 {
+    gni_js_accept_star(lexer);
+    gni_lex_accept_beyond(lexer, "#", "a private name");
     if (gni_lex_accept(lexer, "[")) {
         gni_node *key = gni_js_assignment(lexer);
         gni_lex_expect(lexer, "]");
@@ -185,20 +175,37 @@ static gni_node *parse_key(gni_lexer *lexer)
     }
     if (lexer->kind == GNI_LEX_WORD || lexer->kind == GNI_LEX_STRING)
         return take(lexer, GNI_NODE_TEXT);
-    return lexer->kind == GNI_LEX_NUMBER ? gni_js_assignment(lexer) : gni_js_name(lexer);
+    return lexer->kind == GNI_LEX_NUMBER ? gni_js_assignment(lexer) : parse_identifier(lexer, "a name");
+}
+
+gni_node *gni_js_key(gni_lexer *lexer)
+{
+    for (;;) {
+        bool is_accessor = gni_lex_at(lexer, "get") || gni_lex_at(lexer, "set");
+        bool may_qualify = is_accessor || gni_lex_at(lexer, "static") || gni_lex_at(lexer, "async");
+        gni_node *key = parse_key(lexer);
+        if (!may_qualify || lexer->kind == GNI_LEX_END ||
+            (lexer->kind == GNI_LEX_SYMBOL && strchr("[*#", *lexer->start) == NULL))
+            return key;
+        gni_lex_note_beyond(lexer, is_accessor ? "a getter or setter" : "'async'");
+    }
 }
 
 static gni_node *parse_record(gni_lexer *lexer, gni_node *record)
 {
     while (list_continues(lexer, record, 0, "}")) {
         bool bare = lexer->kind == GNI_LEX_WORD;
-        gni_node *key = parse_key(lexer), *value;
-        if (bare && lexer->kind == GNI_LEX_WORD && (strcmp(key->text, "get") == 0 || strcmp(key->text, "set") == 0))
-            gni_lex_refuse(lexer, "a getter or setter");
-        if (gni_lex_at(lexer, "(")) {
+        bool spreads = gni_lex_at(lexer, "...");
+        gni_node *key = spreads ? gni_js_nothing(lexer) : gni_js_key(lexer), *value;
+        if (spreads) {
+            value = gni_js_assignment(lexer);
+        } else if (gni_lex_at(lexer, "(")) {
             value = gni_js_function(lexer, NULL);
-        } else if (bare && (gni_lex_at(lexer, ",") || gni_lex_at(lexer, "}"))) {
+        } else if (bare && (gni_lex_at(lexer, ",") || gni_lex_at(lexer, "}") || gni_lex_at(lexer, "=")) &&
+                   key->kind == GNI_NODE_TEXT) {
             value = gni_node_named(lexer->syntax, GNI_NODE_NAME, key->line, key->text, key->length);
+            if (gni_lex_accept_beyond(lexer, "=", "destructuring"))
+                value = gni_node_create(lexer->syntax, GNI_NODE_ASSIGN, key->line, value, gni_js_assignment(lexer));
         } else {
             gni_lex_expect(lexer, ":");
             value = gni_js_assignment(lexer);
@@ -228,14 +235,18 @@ static gni_node *parse_parentheses(gni_lexer *lexer)
     }
     gni_node *inner = gni_js_expression(lexer);
     gni_lex_expect(lexer, ")");
+    inner->in_parentheses = true;
     return inner;
 }
 
 /* The subset has `new` only where it means the same as a call. */
 static gni_node *parse_new(gni_lexer *lexer)
 {
-    if (!gni_lex_at(lexer, "Array") && !gni_lex_at(lexer, "Error") && !gni_lex_at(lexer, "Object"))
-        gni_lex_refuse(lexer, "'new'");
+    if (!gni_lex_at(lexer, "Array") && !gni_lex_at(lexer, "Error") && !gni_lex_at(lexer, "Object")) {
+        gni_lex_note_beyond(lexer, "'new'");
+        int line = lexer->line;
+        return gni_node_create(lexer->syntax, GNI_NODE_BEYOND, line, gni_js_postfix(lexer), NULL);
+    }
     gni_node *name = take(lexer, GNI_NODE_NAME);
     return gni_lex_at(lexer, "(") ? name : gni_node_create(lexer->syntax, GNI_NODE_CALL, name->line, name, NULL);
 }
@@ -246,6 +257,7 @@ static gni_node *parse_primary(gni_lexer *lexer)
     int line = lexer->line;
     if (lexer->kind == GNI_LEX_NUMBER) {
         gni_node *number = gni_node_constant(syntax, line, gni_number(lexer->number));
+        number->spelling = lexer->start;
         gni_lex_next(lexer);
         return number;
     }
@@ -257,8 +269,12 @@ static gni_node *parse_primary(gni_lexer *lexer)
         return parse_list(lexer, gni_node_leaf(syntax, GNI_NODE_VECTOR, line), "]");
     if (gni_lex_accept(lexer, "{"))
         return parse_record(lexer, gni_node_leaf(syntax, GNI_NODE_RECORD, line));
-    if (gni_lex_accept(lexer, "function"))
-        return gni_js_function(lexer, gni_lex_at(lexer, "(") ? NULL : gni_js_name(lexer));
+    if (gni_lex_accept(lexer, "function")) {
+        bool is_generator = gni_js_accept_star(lexer);
+        gni_node *function = gni_js_function(lexer, gni_lex_at(lexer, "(") ? NULL : parse_identifier(lexer, "a name"));
+        function->is_resumable = is_generator;
+        return function;
+    }
     if (gni_lex_accept(lexer, "new"))
         return parse_new(lexer);
     if (gni_lex_accept(lexer, "true"))
@@ -267,7 +283,8 @@ static gni_node *parse_primary(gni_lexer *lexer)
         return gni_node_constant(syntax, line, GNI_FALSE);
     if (gni_lex_accept(lexer, "null"))
         return gni_node_constant(syntax, line, GNI_NULL);
-    return parse_identifier(lexer, "an expression");
+    gni_node *beyond = gni_js_operand_beyond(lexer);
+    return beyond != NULL ? beyond : parse_identifier(lexer, "an expression");
 }
 
 /* `++` subtracts -1, since adding 1 would concatenate to text. */
@@ -282,7 +299,9 @@ static gni_node *parse_postfix(gni_lexer *lexer)
     gni_syntax *syntax = lexer->syntax;
     for (gni_node *node = parse_primary(lexer);;) {
         int line = lexer->line;
-        if (gni_lex_accept(lexer, ".")) {
+        bool is_optional = gni_lex_accept_beyond(lexer, "?.", "optional chaining");
+        if (is_optional ? !gni_lex_at(lexer, "[") && !gni_lex_at(lexer, "(") : gni_lex_accept(lexer, ".")) {
+            gni_lex_accept_beyond(lexer, "#", "a private name");
             if (lexer->kind != GNI_LEX_WORD)
                 gni_lex_unexpected(lexer, "a name");
             node = gni_node_append(syntax, take(lexer, GNI_NODE_MEMBER), node);
@@ -291,16 +310,27 @@ static gni_node *parse_postfix(gni_lexer *lexer)
             gni_lex_expect(lexer, "]");
         } else if (gni_lex_accept(lexer, "(")) {
             node = parse_list(lexer, gni_node_create(syntax, GNI_NODE_CALL, line, node, NULL), ")");
-        } else if (gni_lex_at(lexer, "?.") || gni_lex_at(lexer, "instanceof")) {
-            gni_lex_refuse(lexer, lexer->kind == GNI_LEX_WORD ? "'instanceof'" : "optional chaining");
+        } else if (gni_lex_accept_beyond(lexer, "instanceof", "'instanceof'")) {
+            node = gni_node_create(syntax, GNI_NODE_BEYOND, line, node, gni_js_postfix(lexer));
         } else if (lexer->kind >= GNI_LEX_TEMPLATE_PART) {
-            gni_lex_refuse(lexer, "a tagged template");
+            gni_lex_note_beyond(lexer, "a tagged template");
+            node = gni_node_create(syntax, GNI_NODE_BEYOND, line, node, parse_template(lexer));
         } else {
+            node->comment = lexer->comment != NULL ? lexer->comment : node->comment;
             bool up = gni_lex_at(lexer, "++");
             bool steps = !lexer->after_newline && gni_lex_accept(lexer, up ? "++" : "--");
             return steps ? make_step(lexer, GNI_NODE_POSTFIX, node, up) : node;
         }
     }
+}
+
+gni_node *gni_js_postfix(gni_lexer *lexer)
+{
+    if (!gni_syntax_enter(lexer->syntax, lexer->line))
+        return gni_js_nothing(lexer);
+    gni_node *node = parse_postfix(lexer);
+    gni_syntax_leave(lexer->syntax);
+    return node;
 }
 
 static gni_node *parse_unary(gni_lexer *lexer)
@@ -323,7 +353,7 @@ static gni_node *parse_unary(gni_lexer *lexer)
     if (!deletes)
         return make_step(lexer, GNI_NODE_ASSIGN, operand, up);
     if (operand->kind != GNI_NODE_MEMBER && operand->kind != GNI_NODE_INDEX)
-        gni_lex_refuse(lexer, "deleting anything but a member");
+        gni_lex_note_beyond(lexer, "deleting anything but a member");
     return gni_node_create(lexer->syntax, GNI_NODE_DELETE, line, operand, NULL);
 }
 
@@ -332,6 +362,7 @@ static gni_node *parse_binary(gni_lexer *lexer, int weakest)
     gni_node *left = parse_unary(lexer);
     for (const spelling *binary; (binary = find_operator(lexer, binary_operators)) && binary->precedence >= weakest;) {
         int line = lexer->line;
+        const char *symbol = lexer->start;
         if (!gni_syntax_enter(lexer->syntax, line))
             break;
         gni_lex_next(lexer);
@@ -339,6 +370,7 @@ static gni_node *parse_binary(gni_lexer *lexer, int weakest)
         gni_syntax_leave(lexer->syntax);
         gni_node_kind kind = binary->operation >= GNI_AND ? GNI_NODE_LOGICAL : GNI_NODE_BINARY;
         left = gni_node_operation(lexer->syntax, kind, binary->operation, line, left, right);
+        left->spelling = symbol;
     }
     return left;
 }

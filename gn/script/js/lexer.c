@@ -45,7 +45,10 @@ static const char *skip_block_comment(gni_lexer *lexer, const char *at)
 
 static const char *skip_blanks(gni_lexer *lexer, const char *at)
 {
-    for (;;) {
+    lexer->comment = NULL;
+    for (int line = lexer->end_line;;) {
+        if (at[0] == '/' && at[1] == '/' && lexer->end_line == line)
+            lexer->comment = at + 2;
         size_t space = gni_utf8_space(at);
         lexer->end_line += *at == '\n';
         if (space > 0)
@@ -67,11 +70,15 @@ static void read_number(gni_lexer *lexer)
     lexer->kind = GNI_LEX_NUMBER;
     lexer->number = radix == 10 ? gni_scan_decimal(at, &lexer->end) : gni_scan_digits(at + 2, radix, &lexer->end);
     if (at[0] == '0' && is_digit(at[1]))
-        gni_lex_refuse(lexer, "a number with a leading zero");
-    else if (*lexer->end == 'n' || *lexer->end == '_')
-        gni_lex_refuse(lexer, *lexer->end == 'n' ? "a BigInt" : "a separator in a number");
-    else if (isnan(lexer->number) || letter_size(lexer->end) > 0)
+        gni_lex_note_beyond(lexer, "a number with a leading zero");
+    if (*lexer->end == 'n' || *lexer->end == '_') {
+        gni_lex_note_beyond(lexer, *lexer->end == 'n' ? "a BigInt" : "a separator in a number");
+        lexer->number = NAN;
+        while (letter_size(lexer->end) > 0 || (lexer->end[0] == '.' && is_digit(lexer->end[1])))
+            lexer->end++;
+    } else if (isnan(lexer->number) || letter_size(lexer->end) > 0) {
         fail(lexer, "malformed number");
+    }
 }
 
 /* Reads the `HH`, `HHHH` or `{H...}` of an escape. */
@@ -107,7 +114,7 @@ static void read_escape(gni_lexer *lexer)
         }
         gni_utf8_write(&lexer->string, code);
     } else if (is_digit(c) && (c != '0' || is_digit(*lexer->end))) {
-        gni_lex_refuse(lexer, "an octal escape");
+        gni_lex_note_beyond(lexer, "an octal escape");
     } else {
         gni_text_append(&lexer->string, letter != NULL ? &meanings[letter - letters] : &c, 1);
     }
@@ -190,6 +197,20 @@ void gni_lex_resume_template(gni_lexer *lexer)
     settle(lexer);
 }
 
+void gni_lex_skip_pattern(gni_lexer *lexer)
+{
+    const char *at = lexer->start + 1;
+    for (bool in_class = false; *at != '\0' && *at != '\n' && (in_class || *at != '/'); at++) {
+        in_class = *at == '[' || (in_class && *at != ']');
+        at += at[0] == '\\' && at[1] != '\0';
+    }
+    if (*at != '/')
+        fail(lexer, "this regular expression is never closed");
+    for (lexer->end = at + (*at == '/'); letter_size(lexer->end) > 0;)
+        lexer->end += letter_size(lexer->end);
+    gni_lex_next(lexer);
+}
+
 bool gni_lex_at(const gni_lexer *lexer, const char *text)
 {
     size_t length = (size_t)(lexer->end - lexer->start);
@@ -226,8 +247,17 @@ void gni_lex_unexpected(gni_lexer *lexer, const char *what)
     lexer->kind = GNI_LEX_END;
 }
 
-void gni_lex_refuse(gni_lexer *lexer, const char *construct)
+void gni_lex_note_beyond(gni_lexer *lexer, const char *construct)
 {
-    gni_syntax_fail(lexer->syntax, GNI_FAULT_BEYOND_SUBSET, lexer->line, "%s", construct);
-    lexer->kind = GNI_LEX_END;
+    if (lexer->beyond == NULL && lexer->syntax->fault == GNI_FAULT_NONE) {
+        lexer->beyond = construct;
+        lexer->beyond_line = lexer->line;
+    }
+}
+
+bool gni_lex_accept_beyond(gni_lexer *lexer, const char *text, const char *construct)
+{
+    if (gni_lex_at(lexer, text))
+        gni_lex_note_beyond(lexer, construct);
+    return gni_lex_accept(lexer, text);
 }

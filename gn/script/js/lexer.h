@@ -2,7 +2,7 @@
 #ifndef GN_SCRIPT_JS_LEXER_H
 #define GN_SCRIPT_JS_LEXER_H
 
-#include "gn/script/ast.h"
+#include "gn/script/syntax/ast.h"
 
 typedef enum gni_lexeme {
     GNI_LEX_END, /* Also all that follows a fault. */
@@ -21,13 +21,19 @@ typedef struct gni_lexer {
     int line, end_line;
     gni_lexeme kind;
     bool after_newline;
+    const char *comment; /* What follows a `//` on the line of the lexeme before; or NULL. */
     double number;
-    gni_text string; /* With its escapes decoded. The owner frees it. */
+    gni_text string;    /* With its escapes decoded. The owner frees it. */
+    const char *beyond; /* The first construct outside the subset, or NULL. */
+    int beyond_line;
+    bool has_generator; /* From then on, `yield` is an operator. */
 } gni_lexer;
 
 void gni_lex_next(gni_lexer *lexer);
 /** Goes on with a template from the `}` that is the current lexeme. */
 void gni_lex_resume_template(gni_lexer *lexer);
+/** Steps over the regular expression that starts with the current lexeme. */
+void gni_lex_skip_pattern(gni_lexer *lexer);
 
 /** Whether the current lexeme is that word or symbol. */
 bool gni_lex_at(const gni_lexer *lexer, const char *text);
@@ -35,7 +41,9 @@ bool gni_lex_accept(gni_lexer *lexer, const char *text);
 void gni_lex_expect(gni_lexer *lexer, const char *text);
 /** Records a syntax error: "expected WHAT but found ...". */
 void gni_lex_unexpected(gni_lexer *lexer, const char *what);
-/** Records that the source uses a construct outside the subset. */
-void gni_lex_refuse(gni_lexer *lexer, const char *construct);
+/** Records that the source uses a construct outside the subset. Reading goes on. */
+void gni_lex_note_beyond(gni_lexer *lexer, const char *construct);
+/** gni_lex_accept, for a word or symbol that begins such a construct. */
+bool gni_lex_accept_beyond(gni_lexer *lexer, const char *text, const char *construct);
 
 #endif

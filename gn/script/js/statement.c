@@ -67,7 +67,7 @@ static gni_node *parse_declarations(gni_lexer *lexer)
         gni_node *value = gni_lex_accept(lexer, "=") ? gni_js_assignment(lexer) : NULL;
         if (value == NULL && binding == GNI_BIND_CONST && !gni_lex_at(lexer, "in") && !gni_lex_at(lexer, "of"))
             gni_lex_unexpected(lexer, "'='");
-        gni_node_append(lexer->syntax, list, gni_node_declaration(lexer->syntax, binding, name, value));
+        gni_js_declare(lexer, list, binding, name, value);
     } while (gni_lex_accept(lexer, ","));
     return list;
 }
@@ -121,8 +121,9 @@ static gni_node *parse_for_head(gni_lexer *lexer, int line, gni_node *start, boo
         return start;
     }
     gni_node_kind kind = gni_lex_at(lexer, "in") ? GNI_NODE_FOR_IN : GNI_NODE_FOR_OF;
-    if ((!declares || start->count == 1) && gni_lex_accept(lexer, kind == GNI_NODE_FOR_IN ? "in" : "of")) {
-        gni_node *target = declares ? start->first : gni_js_target(lexer, start);
+    if ((!declares || start->count == 1 || lexer->beyond != NULL) &&
+        gni_lex_accept(lexer, kind == GNI_NODE_FOR_IN ? "in" : "of")) {
+        gni_node *target = !declares ? gni_js_target(lexer, start) : start->count == 1 ? start->first : start;
         return gni_node_create(syntax, kind, line, target, gni_js_expression(lexer));
     }
     gni_node *loop = gni_node_create(syntax, GNI_NODE_FOR, line, start, NULL);
@@ -164,12 +165,16 @@ static gni_node *parse_switch(gni_lexer *lexer, int line)
     return node;
 }
 
-static gni_node *parse_function(gni_lexer *lexer, int line)
+gni_node *gni_js_function_declaration(gni_lexer *lexer, int line)
 {
+    bool is_generator = gni_js_accept_star(lexer);
+    if (lexer->kind != GNI_LEX_WORD)
+        gni_lex_unexpected(lexer, "a name");
     gni_node *name = gni_js_name(lexer);
     name->line = line;
     gni_node *function = gni_js_function(lexer, name);
     function->binding = GNI_BIND_FUNCTION;
+    function->is_resumable = is_generator;
     return gni_node_declaration(lexer->syntax, GNI_BIND_FUNCTION, name, function);
 }
 
@@ -206,9 +211,10 @@ static const struct {
     const char *keyword;
     gni_node *(*parse)(gni_lexer *lexer, int line);
 } keyword_statements[] = {
-    {"if", parse_if},         {"while", parse_while},       {"do", parse_do},       {"for", parse_for},
-    {"switch", parse_switch}, {"function", parse_function}, {"break", parse_break}, {"continue", parse_continue},
-    {"return", parse_return}, {"throw", parse_throw},
+    {"if", parse_if},       {"while", parse_while},       {"do", parse_do},
+    {"for", parse_for},     {"switch", parse_switch},     {"function", gni_js_function_declaration},
+    {"break", parse_break}, {"continue", parse_continue}, {"return", parse_return},
+    {"throw", parse_throw},
 };
 
 static gni_node *choose_statement(gni_lexer *lexer)
@@ -223,7 +229,10 @@ static gni_node *choose_statement(gni_lexer *lexer)
         return gni_js_nothing(lexer);
     if (at_declaration(lexer))
         return finish(lexer, parse_declarations(lexer));
-    gni_node *node = gni_js_expression(lexer);
+    gni_node *node = gni_js_statement_beyond(lexer);
+    if (node != NULL)
+        return node;
+    node = gni_js_expression(lexer);
     if (node->kind != GNI_NODE_NAME || !gni_lex_accept(lexer, ":"))
         return finish(lexer, node);
     node->kind = GNI_NODE_LABEL;
@@ -247,5 +256,11 @@ gni_node *gni_parse_javascript(gni_syntax *syntax, const char *text, int line)
     if (lexer.kind != GNI_LEX_END)
         gni_lex_unexpected(&lexer, "a statement");
     free(lexer.string.items);
+    syntax->is_whole = syntax->fault == GNI_FAULT_NONE;
+    /* What follows such a construct is for a full engine to judge. */
+    if (lexer.beyond != NULL && syntax->fault != GNI_FAULT_MEMORY) {
+        syntax->fault = GNI_FAULT_NONE;
+        gni_syntax_fail(syntax, GNI_FAULT_BEYOND_SUBSET, lexer.beyond_line, "%s", lexer.beyond);
+    }
     return block;
 }

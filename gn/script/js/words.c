@@ -1,6 +1,7 @@
 #include "gn/script/js/words.h"
 
 #include "base/quote.h"
+#include "base/utf8.h"
 
 #include <string.h>
 
@@ -16,6 +17,14 @@ size_t gni_word_length(const char *text)
     while (is_word_byte(text[length]))
         length++;
     return length;
+}
+
+bool gni_is_path(const char *text)
+{
+    for (size_t length; (length = gni_word_length(text)) > 0 && (*text < '0' || *text > '9'); text += length + 1)
+        if (text[length] != '.')
+            return *gni_utf8_skip_spaces(text + length) == '\0';
+    return false;
 }
 
 const char *gni_find_word(const char *text, const char *word)

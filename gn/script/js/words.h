@@ -9,6 +9,8 @@
 
 /** The length of the name or number that the text starts with. */
 size_t gni_word_length(const char *text);
+/** Whether the text is only a name, or names joined by dots. */
+bool gni_is_path(const char *text);
 /** Where the word first stands by itself, or NULL. */
 const char *gni_find_word(const char *text, const char *word);
 /** Considers each word of the text. Only the suggestion's hint means anything afterwards. */

@@ -36,6 +36,29 @@ const gni_interface *gni_interface_of(gni_kind kind)
     return kinds[kind].interface;
 }
 
+const char *gni_describe_kind(gni_kind kind)
+{
+    return kinds[kind].description;
+}
+
+const char *gni_advise_on_kind(gni_kind kind)
+{
+    switch (kind) {
+    case GNI_KIND_VECTOR:
+        return "; take an item, or its 'length'";
+    case GNI_KIND_RECORD:
+        return "; take one of its fields";
+    case GNI_KIND_TOKEN:
+        return "; name a characteristic, as in 'token.size'";
+    case GNI_KIND_CHAR:
+        return "; write 'token.NAME' or 'token.chars.NAME.value' for its value";
+    case GNI_KIND_PLACE:
+        return "; to count its tokens, write '.tokens.length'";
+    default:
+        return kind >= GNI_KIND_CLOSURE && kind <= GNI_KIND_ROUTINE ? "; call it, with '(...)'" : "";
+    }
+}
+
 const char *gni_describe_value(gn_value value)
 {
     return gni_same(value, GNI_UNDEFINED) ? "undefined" : kinds[gni_kind_of(value)].description;

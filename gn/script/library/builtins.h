@@ -189,6 +189,9 @@ GNI_INLINE gni_kind gni_kind_of(gn_value value)
 bool gni_is_function(gn_value value);
 /** For messages: "undefined", "a place", ... */
 const char *gni_describe_value(gn_value value);
+const char *gni_describe_kind(gni_kind kind);
+/** Ends a message with how to get a number from a value of that kind; or is empty. */
+const char *gni_advise_on_kind(gni_kind kind);
 
 /* For writing builtins */
 

@@ -57,6 +57,8 @@ void gni_assign_fields(gni_vm *vm, gn_value target, gn_value source)
 
 static gn_value assign_objects(const gni_call *call)
 {
+    if (gni_kind_of(gni_argument(call, 0)) < GNI_KIND_VECTOR)
+        return gni_reject(call, "an object", gni_argument(call, 0));
     for (size_t i = 1; i < call->count; i++)
         gni_assign_fields(call->vm, call->arguments[0], call->arguments[i]);
     return gni_argument(call, 0);
@@ -65,14 +67,6 @@ static gn_value assign_objects(const gni_call *call)
 static gn_value make_object(const gni_call *call)
 {
     return gni_object_value(GNI_TAG_RECORD, gni_record_create(call->vm->heap));
-}
-
-static gn_value make_error(const gni_call *call)
-{
-    gn_value error = make_object(call);
-    gni_set_index(call->vm, error, gni_make_word(call->vm, "message"),
-                  gni_concatenate(call->vm, call->arguments, call->count > 0));
-    return error;
 }
 
 static gn_value to_boolean(const gni_call *call)
@@ -85,14 +79,21 @@ static gn_value to_text(const gni_call *call)
     return gni_concatenate(call->vm, call->arguments, call->count > 0);
 }
 
+/* Asking whether an object is a number is no slip. */
+static double tested_number(const gni_call *call)
+{
+    gn_value value = gni_argument(call, 0);
+    return gni_to_number(call->vm, gni_kind_of(value) > GNI_KIND_TEXT ? gni_concatenate(call->vm, &value, 1) : value);
+}
+
 static gn_value is_nan(const gni_call *call)
 {
-    return gni_boolean(isnan(gni_to_number(call->vm, gni_argument(call, 0))));
+    return gni_boolean(isnan(tested_number(call)));
 }
 
 static gn_value is_finite(const gni_call *call)
 {
-    return gni_boolean(isfinite(gni_to_number(call->vm, gni_argument(call, 0))));
+    return gni_boolean(isfinite(tested_number(call)));
 }
 
 static gn_value give_undefined(const gni_call *call)
@@ -119,7 +120,6 @@ const gni_builtin gni_standard_globals[] = {
     GNI_STANDARD("Array", gni_call_array, .members = gni_vector_statics),
     GNI_FUNCTION("Object", 0, 0, make_object, .members = object_statics),
     GNI_STANDARD("Boolean", to_boolean),
-    GNI_STANDARD("Error", make_error),
     GNI_STANDARD("parseInt", gni_call_parse_int),
     GNI_STANDARD("parseFloat", gni_call_parse_float),
     GNI_STANDARD("isNaN", is_nan),

@@ -161,7 +161,8 @@ static gn_value search_text(const gni_call *call)
     gni_vm *vm = call->vm;
     const gni_string *text = self_of(call), *wanted = string_argument(call, 0);
     bool backwards = call->builtin->variant == LAST_INDEX_OF;
-    size_t position = clamped_argument(call, 1, backwards ? INFINITY : 0);
+    bool from_end = backwards && isnan(gni_to_number(vm, gni_argument(call, 1)));
+    size_t position = from_end ? gni_character_count(vm, text) : clamped_argument(call, 1, 0);
     const char *from = locate(vm, text, position);
     if (!gni_vm_pin(vm, gni_pointer(GNI_TAG_STRING, wanted)))
         return GNI_UNDEFINED;

@@ -24,8 +24,10 @@ gn_value gni_vector_visit(const gni_call *call)
         return GNI_UNDEFINED;
     gn_value *item = vm->top - 1;
     const gni_array *vector = gni_vm_read(vm, call->self);
-    for (size_t i = 0, count = vector->count; i < count && i < vector->count && !gni_vm_failed(vm); i++) {
-        *item = vector->items[i];
+    size_t count = vector->count;
+    /* If the function shortens the vector, only a search goes on to where the end was. */
+    for (size_t i = 0; i < count && (i < vector->count || what >= GNI_FIND) && !gni_vm_failed(vm); i++) {
+        *item = i < vector->count ? vector->items[i] : GNI_UNDEFINED;
         gn_value result =
             gni_vm_apply(vm, call->arguments[0], (gn_value[]){*item, gni_number((double)i), call->self}, 3);
         if (what == GNI_MAP || (what == GNI_FILTER && gni_truthy(result)))
@@ -35,6 +37,8 @@ gn_value gni_vector_visit(const gni_call *call)
                    : what == GNI_FIND_INDEX ? gni_number((double)i)
                                             : gni_boolean(what == GNI_SOME);
     }
+    if (what == GNI_MAP)
+        gni_resize_vector(vm, results, (double)count);
     if (what == GNI_SOME || what == GNI_EVERY)
         return gni_boolean(what == GNI_EVERY);
     return what == GNI_FIND_INDEX ? gni_number(-1) : gni_object_value(GNI_TAG_ARRAY, results);
@@ -97,6 +101,17 @@ static void merge_sort(gni_vm *vm, gn_value compare, gn_value *from, gn_value *t
     }
 }
 
+static void check_order(gni_vm *vm, const gni_array *sorted)
+{
+    bool all_numbers = true, falls = false;
+    for (size_t i = 0; i < sorted->count; i++) {
+        all_numbers &= gni_is_number(sorted->items[i]);
+        falls |= i > 0 && gni_as_number(sorted->items[i - 1]) > gni_as_number(sorted->items[i]);
+    }
+    if (all_numbers && falls)
+        gni_vm_fail(vm, "'sort()' orders numbers as text, 10 before 9; write 'sort((a, b) => a - b)'");
+}
+
 gn_value gni_vector_sort(const gni_call *call)
 {
     gni_vm *vm = call->vm;
@@ -107,6 +122,8 @@ gn_value gni_vector_sort(const gni_call *call)
     if (scratch == NULL || sorted == NULL || (!gni_same(compare, GNI_UNDEFINED) && !has_function(call, 0)))
         return GNI_UNDEFINED;
     merge_sort(vm, compare, scratch->items, sorted->items, sorted->count);
+    if (gni_same(compare, GNI_UNDEFINED))
+        check_order(vm, sorted);
     gni_vm_write(vm, call->self);
     for (size_t i = 0; i < sorted->count && i < vector->count; i++)
         vector->items[i] = sorted->items[i];

@@ -6,11 +6,16 @@ bool gni_js_available(void)
     return false;
 }
 
-bool gni_js_parses(const char *text, bool *out_of_memory)
+bool gni_js_parses(gni_js_checker **kept, const char *text, bool *out_of_memory)
 {
     *out_of_memory = false;
-    (void)text;
+    (void)kept, (void)text;
     return false;
+}
+
+void gni_js_checker_destroy(gni_js_checker *check)
+{
+    (void)check;
 }
 
 void gni_js_compile(gni_scripts *scripts, gni_problems *problems)

@@ -206,8 +206,8 @@ static JSValue call_builtin(JSContext *context, JSValueConst this, int count, JS
     if (values == NULL)
         return gni_js_out_of_memory(js);
 
-    if (begin(js) && builtin->most != GNI_ANY_COUNT && count > builtin->most && kind == GNI_KIND_NOTHING)
-        gni_vm_fail(js->vm, "'%s' takes at most %d arguments, not %d", builtin->name, builtin->most, count);
+    if (begin(js) && builtin->most != GNI_ANY_COUNT && count > builtin->most)
+        gni_fail_surplus(js->vm, builtin, (size_t)count);
     for (int i = 0; i < count; i++)
         values[i] = js_to_value(js, arguments[i]);
     uint64_t first_fresh = js->vm->heap->serial;

@@ -60,6 +60,7 @@ typedef enum js_helper { JS_SHAPE_OF, JS_ITEMS_OF, JS_COPY_OF, JS_ERROR_OF, JS_H
 enum { JS_CACHED_MEMBERS = 256, JS_NAME_SIZE = 104 };
 
 struct gni_js {
+    js_pool pool;
     gni_vm *vm;
     JSRuntime *runtime;
     JSContext *context;
@@ -72,9 +73,10 @@ struct gni_js {
     JSValue rejection;      /* Why an async function failed that nothing waits for. */
     JSAtom length;
 
-    js_pool pool;
     bool limited;      /* Allocations are held to the run's limit. */
     gn_status refusal; /* Why one was refused, if any was. */
+    bool may_compile;  /* The scripts may call QuickJS's compiler, as `eval` does. */
+    bool is_broken;    /* Work was ended on the spot, so the runtime must not be used again. The run has failed. */
 
     js_links wrappers; /* By the engine's value. It does not keep them alive. */
     js_links twins;    /* Each twice: by its own value, and by the address of what it stands for. */
@@ -113,7 +115,7 @@ GNI_INLINE gni_js *js_of(JSContext *context)
 /** `js` may be NULL. The result is NULL without memory; the pool is to be released either way. */
 JSRuntime *gni_js_new_runtime(js_pool *pool, gni_js *js);
 void gni_js_release_pool(js_pool *pool);
-/** QuickJS's compiler and the making of a context do not survive a failed allocation, so within `work` one ends it on
+/** QuickJS does not always survive a failed allocation, least of all its compiler, so within `work` one ends it on
  *  the spot. Then this gives false, and the runtime must not be used again. `work` must own nothing meanwhile. */
 bool gni_js_guard(js_pool *pool, void (*work)(void *argument), void *argument);
 /** A hash of everything that scripts could have changed. */
@@ -202,9 +204,9 @@ JSValue gni_js_function_of(gni_js *js, const gni_builtin *builtin);
 /* run.c */
 
 JSInterruptHandler gni_js_interrupt;
-/** These bracket all work in QuickJS that the engine asks for. */
-void gni_js_enter(gni_js *js);
-void gni_js_leave(gni_js *js);
+/** All work in QuickJS that the engine asks for goes through this. Without memory, it fails the run and the work ends
+ *  on the spot. */
+void gni_js_perform(gni_js *js, void (*work)(void *argument), void *argument);
 /** If the value is JS_EXCEPTION, fails the run with what was thrown and gives false. */
 bool gni_js_succeeded(gni_js *js, JSValueConst value);
 /** Fails the run, and gives the exception with which a script then stops. */

@@ -70,6 +70,7 @@ static bool run_prelude(gni_js *js)
         gni_js_function_of(js, &gni_syntax_token_count),
         gni_js_function_of(js, gni_find_builtin(gni_math_members, "random")),
         gni_js_function_of(js, gni_find_builtin(gni_standard_globals, "String")),
+        gni_js_function_of(js, gni_find_builtin(gni_standard_globals, "Number")),
     };
     JSValue prelude = JS_Eval(context, prelude_js, sizeof prelude_js - 1, "<prelude>", JS_EVAL_TYPE_GLOBAL);
     JSValue helpers =
@@ -126,6 +127,20 @@ static void set_up(void *argument)
                       gni_js_guard_array_methods(js) && define_parameters(js, &task->parameters) && compile_scripts(js);
 }
 
+static bool mentions_compiler(const char *source)
+{
+    return gni_find_word(source, "eval") != NULL || gni_find_word(source, "Function") != NULL ||
+           strstr(source, ".constructor") != NULL;
+}
+
+static bool may_compile(const gni_program *program)
+{
+    bool found = mentions_compiler(program->source);
+    for (size_t i = 0; i < program->routines.count && !found; i++)
+        found = mentions_compiler(program->routines.items[i]->source);
+    return found;
+}
+
 gni_js *gni_js_create(gni_vm *vm)
 {
     gni_js *js = calloc(1, sizeof *js);
@@ -149,6 +164,7 @@ gni_js *gni_js_create(gni_vm *vm)
     JS_SetMaxStackSize(js->runtime, stack_allowance());
     JS_SetInterruptHandler(js->runtime, gni_js_interrupt, js);
     js->limited = true;
+    js->may_compile = may_compile(vm->program);
     return js;
 }
 
@@ -158,7 +174,7 @@ void gni_js_destroy(gni_js *js)
         return;
     gni_js_release_pool(&js->pool);
     free(js->functions);
-    free(js->wrappers.slots);
-    free(js->twins.slots);
+    gni_js_links_release(&js->wrappers);
+    gni_js_links_release(&js->twins);
     free(js);
 }

@@ -13,8 +13,12 @@ bool gni_js_available(void);
 
 /* At load */
 
-/** Whether the text is a script, the body of a function, or an expression. */
-bool gni_js_parses(const char *text, bool *out_of_memory);
+typedef struct gni_js_checker gni_js_checker;
+
+/** Whether the text is a script, the body of a function, or an expression. Making a checker is slow, so it is kept in
+ *  `*kept`, which starts as NULL. */
+bool gni_js_parses(gni_js_checker **kept, const char *text, bool *out_of_memory);
+void gni_js_checker_destroy(gni_js_checker *check);
 /** Checks the syntax of the net's code and attributes, and gives each GNI_SCRIPT function a routine that holds its
  *  source: an expression whose value is the function. Runs no script. */
 void gni_js_compile(gni_scripts *scripts, gni_problems *problems);

@@ -3,6 +3,12 @@
 
 #include <stdlib.h>
 
+#if __has_include(<valgrind/memcheck.h>)
+#include <valgrind/memcheck.h>
+#else
+#define VALGRIND_MAKE_MEM_DEFINED(address, size) 0
+#endif
+
 /* After a refusal, QuickJS gets this much more, in which to say where it was. */
 enum { GRACE_BYTES = 64 << 10 };
 
@@ -15,10 +21,19 @@ static bool has_room(gni_js *js, size_t more)
 {
     const gni_heap *heap = js->vm->heap;
     size_t excess = js->refusal != GN_OK ? GRACE_BYTES : 0, used = heap->bytes > excess ? heap->bytes - excess : 0;
-    if (!js->limited || (used <= heap->limit && more <= heap->limit - used))
-        return true;
-    js->refusal = GN_ERR_LIMIT;
-    return false;
+    return !js->limited || (used <= heap->limit && more <= heap->limit - used);
+}
+
+/* Gives NULL only where QuickJS can be trusted to report it, which is how a script at its limit gets a line. */
+static void *refuse(js_pool *pool, gn_status reason)
+{
+    gni_js *js = pool->js;
+    bool is_survivable = js != NULL && reason == GN_ERR_LIMIT && js->refusal == GN_OK && !js->may_compile;
+    if (js != NULL && js->refusal == GN_OK)
+        js->refusal = reason;
+    if (pool->escape != NULL && !is_survivable)
+        longjmp(*pool->escape, 1);
+    return NULL;
 }
 
 static void *enlist(JSMallocState *state, js_block *block, size_t size)
@@ -61,7 +76,7 @@ static void *resize(JSMallocState *state, void *address, size_t size)
         return NULL;
     }
     if (size > SIZE_MAX / 2 || (js != NULL && more > 0 && !has_room(js, more)))
-        return NULL;
+        return refuse(pool, GN_ERR_LIMIT);
     if (js != NULL)
         gni_vm_charge(js->vm, more / GNI_BYTES_PER_STEP / 16);
     js_block *old = address != NULL ? delist(state, block_of(address)) : NULL;
@@ -70,13 +85,8 @@ static void *resize(JSMallocState *state, void *address, size_t size)
         return enlist(state, block, size);
     if (old != NULL)
         enlist(state, old, before);
-    if (more == 0) /* QuickJS counts on shrinking never to fail. */
-        return address;
-    if (pool->escape != NULL)
-        longjmp(*pool->escape, 1);
-    if (js != NULL)
-        js->refusal = GN_ERR_MEMORY;
-    return NULL;
+    /* QuickJS counts on shrinking never to fail. */
+    return more == 0 ? address : refuse(pool, GN_ERR_MEMORY);
 }
 
 static void *allocate(JSMallocState *state, size_t size)
@@ -107,14 +117,14 @@ void gni_js_release_pool(js_pool *pool)
 
 bool gni_js_guard(js_pool *pool, void (*work)(void *argument), void *argument)
 {
-    jmp_buf escape;
+    jmp_buf escape, *outer = pool->escape;
     if (setjmp(escape) != 0) {
-        pool->escape = NULL;
+        pool->escape = outer;
         return false;
     }
     pool->escape = &escape;
     work(argument);
-    pool->escape = NULL;
+    pool->escape = outer;
     return true;
 }
 
@@ -131,6 +141,8 @@ static uint64_t hash_block(const js_block *block)
         hash = (hash ^ word) * 0x9E3779B97F4A7C15;
         hash ^= hash >> 29;
     }
+    /* Bytes that QuickJS has never written are hashed too. They are the same both times, unless something changed. */
+    (void)VALGRIND_MAKE_MEM_DEFINED(&hash, sizeof hash);
     return hash;
 }
 

@@ -1,6 +1,6 @@
 // Runs before a model's code. `common` has the methods of all the net's objects, and `placeMethods` those of places;
-// the last four are builtins. The result is the functions that C calls, in the order of js_helper.
-(common, placeMethods, net, fusedNames, tokenAt, tokenCount, random, textOf) => {
+// the last five are builtins. The result is the functions that C calls, in the order of js_helper.
+(common, placeMethods, net, fusedNames, tokenAt, tokenCount, random, textOf, numberOf) => {
   "use strict";
   const { defineProperty, getPrototypeOf, getOwnPropertyDescriptor } = Object;
   const define = (owner, name, value) => defineProperty(owner, name, { value, writable: true, configurable: true });
@@ -20,7 +20,28 @@
   define(globalThis, "WeakSet", class WeakSet extends Set {});
 
   for (const name of ["info", "warn", "error", "debug"]) define(console, name, console.log);
-  for (const name of ["toString", "toJSON", Symbol.toPrimitive]) define(common, name, function () { return textOf(this); });
+  for (const name of ["toString", "toJSON"]) define(common, name, function () { return textOf(this); });
+
+  // An object that is used as a number goes to numberOf, which ends the run. So does adding one that has no useful text.
+  const isObject = value => Object(value) === value;
+  define(common, Symbol.toPrimitive, function (hint) {
+    const isCharacteristic = hint === "default" && "history" in this && !("chars" in this) && "value" in this;
+    return hint === "number" || isCharacteristic ? numberOf(this) : textOf(this);
+  });
+  define(Object.prototype, Symbol.toPrimitive, function (hint) {
+    const value = hint === "string" ? this : this.valueOf();
+    if (!isObject(value)) return value;
+    return hint === "number" || (hint === "default" && typeof this === "function") ? numberOf(this) : this.toString();
+  });
+  for (const test of [isNaN, isFinite]) define(globalThis, test.name, value => test(isObject(value) ? "" + value : value));
+  const { sort } = Array.prototype;
+  define(Array.prototype, "sort", function (compare) {
+    sort.call(this, compare);
+    if (compare === undefined && this.every?.(x => typeof x === "number") && this.some((x, i) => this[i - 1] > x))
+      throw new TypeError("'sort()' orders numbers as text, 10 before 9; write 'sort((a, b) => a - b)'");
+    return this;
+  });
+
   define(common, "then", undefined);
   refuse(Number.prototype, "value", "cannot read 'value' of a number");
   refuse(String.prototype, "value", "cannot read 'value' of text");

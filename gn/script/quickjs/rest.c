@@ -56,7 +56,7 @@ void gni_js_note_call(gni_js *js)
 bool gni_js_review_step(gni_js *js, bool was_idle)
 {
     js->rest.on_trial = false;
-    if (was_idle && gni_js_fingerprint(js) == js->rest.fingerprint)
+    if (was_idle && !js->is_broken && gni_js_fingerprint(js) == js->rest.fingerprint)
         return true;
     wake_sleepers(js);
     return false;

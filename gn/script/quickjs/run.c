@@ -61,20 +61,37 @@ static const char *text_in(gni_js *js, JSValueConst error, const char *name)
     return text;
 }
 
-bool gni_js_locate(gni_js *js, gn_origin *origin, const char **function)
+typedef struct whereabouts {
+    gni_js *js;
+    gn_origin *origin;
+    const char **function;
+    bool is_found;
+} whereabouts;
+
+static void take_backtrace(void *argument)
 {
-    if (js->thrown != NULL || js->depth == 0)
-        return js->thrown != NULL && read_backtrace(js, js->thrown, origin, function);
-    js->thrown = "";
-    js->limited = false;
+    whereabouts *wanted = argument;
+    gni_js *js = wanted->js;
     JSValue error = JS_Call(js->context, js->helpers[JS_ERROR_OF], JS_UNDEFINED, 0, NULL);
     const char *backtrace = text_in(js, error, "stack");
-    bool found = backtrace != NULL && read_backtrace(js, backtrace, origin, function);
+    wanted->is_found = backtrace != NULL && read_backtrace(js, backtrace, wanted->origin, wanted->function);
     JS_FreeCString(js->context, backtrace);
     JS_FreeValue(js->context, error);
+}
+
+bool gni_js_locate(gni_js *js, gn_origin *origin, const char **function)
+{
+    if (js->is_broken)
+        return false;
+    if (js->thrown != NULL || js->depth == 0)
+        return js->thrown != NULL && read_backtrace(js, js->thrown, origin, function);
+    whereabouts wanted = {js, origin, function, false};
+    js->thrown = "";
+    js->limited = false;
+    js->is_broken = !gni_js_guard(&js->pool, take_backtrace, &wanted);
     js->limited = true;
     js->thrown = NULL;
-    return found;
+    return wanted.is_found;
 }
 
 static void fail_with(gni_js *js, JSValueConst thrown)
@@ -103,6 +120,8 @@ bool gni_js_succeeded(gni_js *js, JSValueConst value)
 {
     if (GNI_LIKELY(!JS_IsException(value)))
         return true;
+    if (js->is_broken)
+        gni_js_abandon(js);
     JSValue thrown = JS_GetException(js->context);
     /* Describing what was thrown may run a getter that throws again. */
     if (js->reporting && !gni_vm_failed(js->vm))
@@ -116,6 +135,9 @@ bool gni_js_succeeded(gni_js *js, JSValueConst value)
 
 JSValue gni_js_abandon(gni_js *js)
 {
+    /* Inner work has ended on the spot, and the script that asked for it cannot go on either. */
+    if (js->is_broken)
+        longjmp(*js->pool.escape, 1);
     return gni_vm_failed(js->vm) ? JS_Throw(js->context, JS_NULL) : JS_EXCEPTION;
 }
 
@@ -125,23 +147,24 @@ JSValue gni_js_out_of_memory(gni_js *js)
     return gni_js_abandon(js);
 }
 
-void gni_js_enter(gni_js *js)
+void gni_js_perform(gni_js *js, void (*work)(void *argument), void *argument)
 {
-    if (js->depth++ > 0)
+    if (GNI_UNLIKELY(js->is_broken))
         return;
-    JS_UpdateStackTop(js->runtime);
-    js->vm->fuel_at_entry = js->vm->fuel;
-    js->polled_at = NAN;
-}
-
-void gni_js_leave(gni_js *js)
-{
-    if (js->depth == 1)
+    unsigned depth = js->depth++;
+    if (depth == 0) {
+        JS_UpdateStackTop(js->runtime);
+        js->vm->fuel_at_entry = js->vm->fuel;
+        js->polled_at = NAN;
+    }
+    if (!gni_js_guard(&js->pool, work, argument))
+        js->is_broken = true;
+    if (depth == 0 && !js->is_broken)
         gni_js_recall_loans(js);
     /* A script may have caught the error, but the limit stands. */
     if (GNI_UNLIKELY(js->refusal != GN_OK))
         js->vm->heap->on_failure(js->vm->heap->owner, js->refusal);
-    js->depth--;
+    js->depth = depth;
 }
 
 /* Async functions finish within the call that started them, as there is nothing outside to wait for. */
@@ -167,7 +190,6 @@ GNI_INLINE gn_value finish_call(gni_js *js, JSValue result, bool wants_value)
     js->vm->epoch++;
     gn_value value = wants_value && !gni_vm_failed(js->vm) ? js_to_value(js, result) : GNI_UNDEFINED;
     JS_FreeValue(js->context, result);
-    gni_js_leave(js);
     return value;
 }
 
@@ -179,10 +201,15 @@ static JSValue evaluate(gni_js *js, JSValue *code)
     return JS_EvalFunction(js->context, spent);
 }
 
+static void run_code(void *argument)
+{
+    gni_js *js = argument;
+    finish_call(js, evaluate(js, &js->code), false);
+}
+
 void gni_js_start(gni_js *js)
 {
-    gni_js_enter(js);
-    finish_call(js, evaluate(js, &js->code), false);
+    gni_js_perform(js, run_code, js);
 }
 
 GNI_NOINLINE static bool prepare_function(gni_js *js, js_function *function, const gni_routine *routine)
@@ -207,10 +234,9 @@ GNI_INLINE JSValue apply(gni_js *js, const js_function *function, JSValue *argum
     return result;
 }
 
-gn_value gni_js_call(gni_js *js, const gni_routine *routine, gn_token *token, gn_token *newcomer)
+GNI_INLINE gn_value call_routine(gni_js *js, const gni_routine *routine, gn_token *token, gn_token *newcomer)
 {
     gni_role role = gni_host_of(js->vm->sim)->probe.function->role;
-    gni_js_enter(js);
     js_function *function = &js->functions[routine->index];
     if (gni_vm_failed(js->vm) || (js->host_depth == 0 && !gni_vm_spend(js->vm, 1)) ||
         (GNI_UNLIKELY(!JS_IsObject(function->value)) && !prepare_function(js, function, routine)))
@@ -226,4 +252,24 @@ gn_value gni_js_call(gni_js *js, const gni_routine *routine, gn_token *token, gn
     JS_FreeValue(js->context, arguments[0]);
     JS_FreeValue(js->context, arguments[1]);
     return finish_call(js, result, role == GNI_ROLE_TEST || role == GNI_ROLE_MEASURE);
+}
+
+typedef struct engine_call {
+    gni_js *js;
+    const gni_routine *routine;
+    gn_token *token, *newcomer;
+    gn_value result;
+} engine_call;
+
+static void make_call(void *argument)
+{
+    engine_call *call = argument;
+    call->result = call_routine(call->js, call->routine, call->token, call->newcomer);
+}
+
+gn_value gni_js_call(gni_js *js, const gni_routine *routine, gn_token *token, gn_token *newcomer)
+{
+    engine_call call = {js, routine, token, newcomer, GNI_UNDEFINED};
+    gni_js_perform(js, make_call, &call);
+    return call.result;
 }

@@ -12,7 +12,7 @@
 enum { MOST_CUTS = 16 };
 
 /** Only ever compiles. */
-typedef struct checker {
+typedef struct gni_js_checker {
     js_pool pool;
     JSContext *context;
     gni_text source; /* What was last tried. Any want of memory counts as its failure, and ends all trying. */
@@ -100,13 +100,21 @@ static bool compiles(checker *check)
 
 #define TRY(check, ...) ((check)->source.count = 0, gni_text_printf(&(check)->source, __VA_ARGS__), compiles(check))
 
-bool gni_js_parses(const char *text, bool *out_of_memory)
+bool gni_js_parses(gni_js_checker **kept, const char *text, bool *out_of_memory)
 {
-    checker check;
-    bool parses = open_checker(&check) && (TRY(&check, "(function () {%s\n})", text) || TRY(&check, "(%s\n)", text));
-    *out_of_memory = check.source.failed;
-    close_checker(&check);
+    if (*kept == NULL && (*kept = malloc(sizeof **kept)) != NULL)
+        open_checker(*kept);
+    checker *check = *kept;
+    bool parses = check != NULL && (TRY(check, "(function () {%s\n})", text) || TRY(check, "(%s\n)", text));
+    *out_of_memory = check == NULL || check->source.failed;
     return parses;
+}
+
+void gni_js_checker_destroy(gni_js_checker *check)
+{
+    if (check != NULL)
+        close_checker(check);
+    free(check);
 }
 
 /* Each piece of the code is followed by a line of its own, which ends whatever it has left open. */
@@ -135,15 +143,6 @@ static void join_code(checker *check, gni_scripts *scripts, gni_problems *proble
     scripts->program->source = gni_arena_string(&scripts->program->arena, gni_text_string(&check->source));
     if (!compiles(check) && !check->source.failed)
         gni_report(problems, GN_ERROR, gni_js_origin_of(scripts, check->line), "syntax error: %s", check->complaint);
-}
-
-/* `check` or `rules.check`, which may be a function or the value that is wanted. */
-static bool is_path(const char *text)
-{
-    for (size_t length; (length = gni_word_length(text)) > 0 && (*text < '0' || *text > '9'); text += length + 1)
-        if (text[length] != '.')
-            return *gni_utf8_skip_spaces(text + length) == '\0';
-    return false;
 }
 
 static bool is_function(const char *text)
@@ -177,8 +176,8 @@ static bool make_function(checker *check, const gni_function *function, const ch
     int length = (int)strlen(text);
     while (length > 0 && strchr("; \t\r\n", text[length - 1]) != NULL)
         length--;
-    if (is_path(text) && TRY(check, "(function (%s) { return typeof %s == 'function' ? %s(%s) : %s })", parameters,
-                             text, text, arguments, text))
+    if (gni_is_path(text) && TRY(check, "(function (%s) { return typeof %s == 'function' ? %s(%s) : %s })", parameters,
+                                 text, text, arguments, text))
         return true;
     if (is_function(text) && TRY(check, "(%.*s\n)", length, text))
         return true;
@@ -207,7 +206,7 @@ static bool is_known(const gni_scripts *scripts, const gni_function *function, c
     char name[JS_NAME_SIZE];
     size_t length = gni_word_length(text);
     snprintf(name, sizeof name, "%.*s", (int)length, text);
-    if (!is_path(text) || text[length] == '.' || length >= sizeof name ||
+    if (!gni_is_path(text) || text[length] == '.' || length >= sizeof name ||
         gni_find_word("true false null undefined Infinity NaN time token", name) != NULL ||
         gni_find_word(scripts->program->source, name) != NULL)
         return true;
@@ -240,12 +239,13 @@ static const gni_routine *make_routine(checker *check, gni_scripts *scripts, con
         return NULL;
     const char *script = gni_utf8_skip_spaces(function->spec->script);
     size_t length = gni_word_length(script);
-    *routine = (gni_routine){
-        .name = is_path(script) && script[length] != '.' ? gni_arena_substring(&program->arena, script, length) : NULL,
-        .reads_only_token = gni_js_reads_only_token(scripts, script),
-        .parameter_count = GNI_FOREIGN_PARAMETERS,
-        .index = (gn_index)program->routines.count,
-        .source = gni_arena_string(&program->arena, gni_text_string(&check->source))};
+    *routine = (gni_routine){.name = gni_is_path(script) && script[length] != '.'
+                                         ? gni_arena_substring(&program->arena, script, length)
+                                         : NULL,
+                             .reads_only_token = gni_js_reads_only_token(scripts, script),
+                             .parameter_count = GNI_FOREIGN_PARAMETERS,
+                             .index = (gn_index)program->routines.count,
+                             .source = gni_arena_string(&program->arena, gni_text_string(&check->source))};
     check->source.failed |= !GNI_PUSH(program->routines, routine);
     return check->source.failed ? NULL : routine;
 }

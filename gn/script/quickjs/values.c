@@ -95,6 +95,18 @@ static void fill_record(gni_js *js, gni_record *record, JSValue original)
     js_free(context, names);
 }
 
+static void fill_twin(void *twin)
+{
+    gni_js *js = class_of(twin)->js;
+    const js_link *link = link_of(twin);
+    js->host_depth++;
+    if (gni_tag_of(link->ours) == GNI_TAG_ARRAY)
+        fill_vector(js, twin, link->theirs);
+    else
+        fill_record(js, twin, link->theirs);
+    js->host_depth--;
+}
+
 static void refresh_twin(gni_object *twin)
 {
     gni_js *js = class_of(twin)->js;
@@ -102,25 +114,28 @@ static void refresh_twin(gni_object *twin)
     if (link->stamp == js->generation)
         return;
     link->stamp = js->generation;
-    gni_js_enter(js);
+    gni_js_perform(js, fill_twin, twin);
+}
+
+typedef struct copying {
+    gni_object *twin;
+    gn_value copy;
+} copying;
+
+static void make_copy(void *argument)
+{
+    copying *task = argument;
+    gni_js *js = class_of(task->twin)->js;
     js->host_depth++;
-    if (gni_tag_of(link->ours) == GNI_TAG_ARRAY)
-        fill_vector(js, (gni_array *)twin, link->theirs);
-    else
-        fill_record(js, (gni_record *)twin, link->theirs);
+    task->copy = take_value(js, ask_prelude(js, JS_COPY_OF, link_of(task->twin)->theirs));
     js->host_depth--;
-    gni_js_leave(js);
 }
 
 static gn_value copy_twin(gni_object *twin)
 {
-    gni_js *js = class_of(twin)->js;
-    gni_js_enter(js);
-    js->host_depth++;
-    gn_value copy = take_value(js, ask_prelude(js, JS_COPY_OF, link_of(twin)->theirs));
-    js->host_depth--;
-    gni_js_leave(js);
-    return copy;
+    copying task = {twin, GNI_UNDEFINED};
+    gni_js_perform(class_of(twin)->js, make_copy, &task);
+    return task.copy;
 }
 
 static void release_twin(gni_object *twin)
@@ -129,7 +144,8 @@ static void release_twin(gni_object *twin)
     js_link link = *link_of(twin);
     gni_js_link_remove(&type->js->twins, link.key);
     gni_js_link_remove(&type->js->twins, address_of(link.theirs));
-    JS_FreeValue(type->js->context, link.theirs);
+    if (!type->js->is_broken)
+        JS_FreeValue(type->js->context, link.theirs);
     if (type->plain->release != NULL)
         type->plain->release(twin);
 }
@@ -185,6 +201,8 @@ static gn_value make_twin(gni_js *js, JSValueConst value)
 
 gn_value gni_js_to_other(gni_js *js, JSValueConst value)
 {
+    if (js->is_broken)
+        return GNI_UNDEFINED;
     if (JS_IsNumber(value))
         return gn_number(JS_VALUE_GET_FLOAT64(value));
     if (JS_IsString(value))

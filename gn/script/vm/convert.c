@@ -59,8 +59,9 @@ double gni_to_number(gni_vm *vm, gn_value value)
         return gni_as_number(value);
     if (gni_tag_of(value) == GNI_TAG_CONSTANT)
         return gni_same(value, GNI_UNDEFINED) ? NAN : (double)gni_same(value, GNI_TRUE);
-    const gni_string *string =
-        gni_is_text(value) || gni_tag_of(value) == GNI_TAG_ARRAY ? gni_to_string(vm, value) : NULL;
+    if (!gni_is_text(value))
+        gni_vm_fail(vm, "%s is not a number%s", gni_describe_value(value), gni_advise_on_kind(gni_kind_of(value)));
+    const gni_string *string = gni_is_text(value) ? gni_to_string(vm, value) : NULL;
     if (string == NULL)
         return NAN;
     gni_vm_charge(vm, string->length);

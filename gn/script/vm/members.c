@@ -27,6 +27,12 @@ gn_value gni_fail_missing_char(gni_vm *vm, const gn_token *token, const char *na
                        suggestion.hint);
 }
 
+gn_value gni_fail_surplus(gni_vm *vm, const gni_builtin *builtin, size_t count)
+{
+    return gni_vm_fail(vm, "'%s' takes at most %d argument%s, not %zu", builtin->name, builtin->most,
+                       builtin->most == 1 ? "" : "s", count);
+}
+
 static gn_value get_field(gni_vm *vm, gn_value object, const gni_string *name)
 {
     const gni_interface *interface = gni_interface_of(gni_kind_of(object));
@@ -124,6 +130,8 @@ gn_value gni_call_method(gni_vm *vm, gn_value object, const gni_member *member, 
         !is_method || gni_tag_of(object) == GNI_TAG_RECORD ? get_field(vm, object, member->name) : GNI_ABSENT;
     if (!gni_same(field, GNI_ABSENT) && gni_is_function(field))
         return gni_vm_apply(vm, field, arguments, count);
+    if (is_method && builtin->most != GNI_ANY_COUNT && count > builtin->most)
+        return gni_fail_surplus(vm, builtin, count);
     if (is_method)
         return gni_call_builtin(vm, builtin, object, arguments, count);
     return gni_vm_fail(vm, "%s has no method '%s'", gni_describe_value(object), member->name->text);
@@ -264,6 +272,12 @@ static gn_value run_for_in(const gni_call *call)
     return gni_list_fields(call->vm, call->arguments[0]);
 }
 
+static gn_value run_still_has(const gni_call *call)
+{
+    return gni_boolean(gni_is_text(call->arguments[0]) ||
+                       gni_has_field(call->vm, call->arguments[0], call->arguments[1]));
+}
+
 static gn_value run_for_of(const gni_call *call)
 {
     gn_value subject = call->arguments[0];
@@ -276,4 +290,5 @@ const gni_builtin gni_syntax_template = GNI_STANDARD("template", run_template);
 const gni_builtin gni_syntax_delete = GNI_FUNCTION("delete", 2, 2, run_delete);
 const gni_builtin gni_syntax_throw = GNI_FUNCTION("throw", 1, 1, run_throw);
 const gni_builtin gni_syntax_for_in = GNI_FUNCTION("for ... in", 1, 1, run_for_in);
+const gni_builtin gni_syntax_still_has = GNI_FUNCTION("for ... in", 2, 2, run_still_has);
 const gni_builtin gni_syntax_for_of = GNI_FUNCTION("for ... of", 1, 1, run_for_of);

@@ -40,9 +40,12 @@ bool gni_has_field(gni_vm *vm, gn_value object, gn_value key);
 gn_value gni_list_fields(gni_vm *vm, gn_value object);
 /** Fails with a message that names the characteristic, and suggests one that the token has. */
 gn_value gni_fail_missing_char(gni_vm *vm, const gn_token *token, const char *name);
+/** Fails because a builtin was given too many arguments. */
+gn_value gni_fail_surplus(gni_vm *vm, const gni_builtin *builtin, size_t count);
 
 /* Pieces of syntax that compile to calls. */
-extern const gni_builtin gni_syntax_template, gni_syntax_delete, gni_syntax_throw, gni_syntax_for_in, gni_syntax_for_of;
+extern const gni_builtin gni_syntax_template, gni_syntax_delete, gni_syntax_throw, gni_syntax_for_in,
+    gni_syntax_still_has, gni_syntax_for_of;
 /* `x.tokens.length`, `x.tokens[key]` and `x.history[key]`, which need no new list. */
 extern const gni_builtin gni_syntax_token_count, gni_syntax_token_at, gni_syntax_history_at;
 

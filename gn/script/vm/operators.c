@@ -1,5 +1,7 @@
 #include "gn/script/vm/vm.h"
 
+#include <strings.h>
+
 double gni_power(double base, double exponent)
 {
     /* Where JavaScript and C differ. */
@@ -13,7 +15,7 @@ uint32_t gni_to_uint32(double number)
     return isfinite(number) ? (uint32_t)(int64_t)fmod(number, 0x1p32) : 0;
 }
 
-static double calculate(gni_operator operation, double x, double y)
+double gni_calculate(gni_operator operation, double x, double y)
 {
     switch (operation) {
     case GNI_ADD:
@@ -49,6 +51,18 @@ static bool is_textual(gn_value value)
     return gni_tag_of(value) > GNI_TAG_CONSTANT;
 }
 
+/* Whether its text says nothing of it, so that only a slip would add it to text or compare it with text. */
+static bool is_opaque(gn_value value)
+{
+    gni_kind kind = gni_kind_of(value);
+    return kind == GNI_KIND_CHAR || gni_is_function(value);
+}
+
+static bool meet_as_text(gn_value a, gn_value b)
+{
+    return gni_is_text(a) ? !is_opaque(b) : gni_is_text(b) && !is_opaque(a);
+}
+
 /* Perhaps without a terminator, which could cost a copy. */
 static const gni_string *bytes_of(gni_vm *vm, gn_value value)
 {
@@ -68,7 +82,7 @@ static int compare_text(gni_vm *vm, gn_value left, gn_value right)
 
 static bool is_ordered(gni_vm *vm, gni_operator operation, gn_value left, gn_value right)
 {
-    bool as_text = is_textual(left) && is_textual(right);
+    bool as_text = gni_is_text(left) && gni_is_text(right);
     double x = as_text ? compare_text(vm, left, right) : gni_to_number(vm, left);
     double y = as_text ? 0 : gni_to_number(vm, right);
     return operation == GNI_LESS         ? x < y
@@ -93,19 +107,29 @@ static bool loosely_equal(gni_vm *vm, gn_value a, gn_value b)
 {
     if (gni_is_nullish(a) || gni_is_nullish(b))
         return gni_is_nullish(a) && gni_is_nullish(b);
-    if (!is_textual(a) || !is_textual(b))
-        return gni_to_number(vm, a) == gni_to_number(vm, b);
-    return gni_is_text(a) == gni_is_text(b) ? gni_identical(vm, a, b) : compare_text(vm, a, b) == 0;
+    if (is_textual(a) && is_textual(b) && gni_is_text(a) == gni_is_text(b))
+        return gni_identical(vm, a, b);
+    if (is_textual(a) && is_textual(b) && meet_as_text(a, b))
+        return compare_text(vm, a, b) == 0;
+    return gni_to_number(vm, a) == gni_to_number(vm, b);
+}
+
+/* `x ^ 0` is a way to drop a fraction. */
+static bool is_meant_as_power(double x, double y)
+{
+    return y != 0 && (x > floor(x) || y > floor(y));
 }
 
 gn_value gni_apply_binary(gni_vm *vm, gni_operator operation, gn_value left, gn_value right)
 {
+    if (operation == GNI_BIT_XOR && is_meant_as_power(gni_as_number(left), gni_as_number(right)))
+        return gni_vm_fail(vm, "'^' works on the bits of whole numbers; for a power, write '**'");
     if (operation < GNI_LESS && gni_is_number(left) && gni_is_number(right))
-        return gni_number(calculate(operation, gni_as_number(left), gni_as_number(right)));
-    if (operation == GNI_ADD && (is_textual(left) || is_textual(right)))
+        return gni_number(gni_calculate(operation, gni_as_number(left), gni_as_number(right)));
+    if (operation == GNI_ADD && meet_as_text(left, right))
         return gni_concatenate(vm, (gn_value[]){left, right}, 2);
     if (operation < GNI_LESS)
-        return gni_number(calculate(operation, gni_to_number(vm, left), gni_to_number(vm, right)));
+        return gni_number(gni_calculate(operation, gni_to_number(vm, left), gni_to_number(vm, right)));
     if (operation < GNI_EQUAL)
         return gni_boolean(is_ordered(vm, operation, left, right));
     if (operation < GNI_IDENTICAL)
@@ -113,6 +137,20 @@ gn_value gni_apply_binary(gni_vm *vm, gni_operator operation, gn_value left, gn_
     if (operation < GNI_IN)
         return gni_boolean(gni_identical(vm, left, right) == (operation == GNI_IDENTICAL));
     return gni_boolean(gni_has_field(vm, right, left));
+}
+
+void gni_check_verdict(gni_vm *vm, gn_value result)
+{
+    static const char *const denials[] = {"false", "no", "0", "off", "none", "null"};
+    gni_kind kind = gni_kind_of(result);
+    for (size_t i = 0; kind == GNI_KIND_TEXT && i < GNI_LENGTH(denials); i++)
+        if (strcasecmp(gn_value_text(result), denials[i]) == 0)
+            gni_vm_fail(vm, "the condition gives the text '%s', which would count as true; compare it with '=='",
+                        gn_value_text(result));
+    bool is_false_char = kind == GNI_KIND_CHAR && !gni_truthy(gni_get_index(vm, result, gni_make_word(vm, "value")));
+    if (is_false_char || kind == GNI_KIND_FOREIGN || gni_is_function(result))
+        gni_vm_fail(vm, "the condition gives %s, which would count as true%s", gni_describe_value(result),
+                    gni_advise_on_kind(kind));
 }
 
 static const char *type_name(gn_value value)

@@ -77,6 +77,8 @@ GNI_INLINE double gni_remainder(double x, double y)
 }
 
 double gni_power(double base, double exponent);
+/** For an operator before GNI_LESS. */
+double gni_calculate(gni_operator operation, double x, double y);
 uint32_t gni_to_uint32(double number);
 
 gn_value gni_apply_unary(gni_vm *vm, gni_operator operation, gn_value operand);
@@ -86,6 +88,7 @@ bool gni_identical(gni_vm *vm, gn_value a, gn_value b);
 
 /* Conversions. Those that give a string give NULL after a failure. */
 
+/** Fails for anything but a number, text, a truth value, null and undefined. */
 double gni_to_number(gni_vm *vm, gn_value value);
 /** Reads the longest decimal number at `text`; without one, gives NaN and leaves `*end` at `text`. */
 double gni_scan_decimal(const char *text, const char **end);

@@ -18,6 +18,8 @@
     async function fill(token) {
       token.box = new Box(2n);
       token.seen = new Map([["a", new Set([1])]]);
+      print(eval("(n => { class A { #x = n; get x() { return this.#x; } } return new A().x; })(token.list.length)"));
+      print(new Function("a", "for (const [k, v] of [[1, a]]) return k + v")(2));
       await null;
       try { token.split("copy").box.size++; } catch (error) { print("caught"); }
       print(JSON.stringify(token.list), /b+/.exec("abbc")[0], Object.keys(gn.places));

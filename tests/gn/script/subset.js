@@ -7,11 +7,11 @@ function text(value) {
 function show(topic, values) { console.log(topic + ": " + text(values)); }
 
 // Every operator on every pair of samples. Variables keep the compiler from folding them.
-const samples = [0, -0, 1, -1, 2.5, -7, 8, 2 ** 32 + 5, NaN, Infinity, "", "3", " 0x1f ", "b", true, null, undefined, [], [2]];
+const samples = [0, -0, 1, -1, 2.5, -7, 8, 2 ** 32 + 5, NaN, Infinity, "", "3", " 0x1f ", "b", true, null, undefined];
 const operators = {
     add: (a, b) => a + b, subtract: (a, b) => a - b, multiply: (a, b) => a * b, divide: (a, b) => a / b,
     remainder: (a, b) => a % b, power: (a, b) => Math.fround(a ** b), and: (a, b) => a & b, or: (a, b) => a | b,
-    xor: (a, b) => a ^ b, left: (a, b) => a << b, right: (a, b) => a >> b, unsigned: (a, b) => a >>> b,
+    xor: (a, b) => ~~a ^ ~~b, left: (a, b) => a << b, right: (a, b) => a >> b, unsigned: (a, b) => a >>> b,
     order: (a, b) => "" + +(a < b) + +(a <= b) + +(a > b) + +(a >= b),
     equality: (a, b) => "" + +(a == b) + +(a != b) + +(a === b) + +(a !== b),
     branch: (a, b) => (a < b ? 1 : 0) + (!(a >= b) ? 2 : 0) + (a == b || a > b ? 4 : 0) + (a !== b && !a ? 8 : 0),
@@ -34,7 +34,7 @@ show("folded", [1 + 2 * 3, 2 ** 3 ** 2, -7 % 2, "a" + 1 + 2, 1 + 2 + "a", 1 / 0,
     x = [x];
     s = 0 || s;
     record.n += 2; record["n"] **= 2; record.m ??= 4; record.m ||= 5; record.m &&= 6; i <<= 2; i |= 9; i %= 5;
-    show("assignment", [list, x, s, record.n, record.m, i, (1, 2), delete record.m, "m" in record, 1 in list]);
+    show("assignment", [list, x, s, record.n, record.m, i, (i++, 2), delete record.m, "m" in record, 1 in list]);
 })();
 
 (function scopes() {
@@ -100,20 +100,20 @@ show("folded", [1 + 2 * 3, 2 ** 3 ** 2, -7 % 2, "a" + 1 + 2, 1 + 2 + "a", 1 / 0,
     nested.chars.x.value += 1;
     show("records", [names, record.twice(4), record.missing, record.hasOwnProperty("key"), record[10], "" + record]);
     show("Object", [Object.keys({ z: 1, y: 2 }), Object.values({ z: 1 }), Object.entries(Object.assign({}, { a: 1 }, { b: 2 }))]);
-    show("lookalikes", [nested.chars.x.value, nested.tokens.length, nested.tokens[1], new Error("e").message]);
+    show("lookalikes", [nested.chars.x.value, nested.tokens.length, nested.tokens[1]]);
 })();
 
 (function vectors() {
     const v = [3, 1, 2];
     show("change", [v.push(9, 10), v.pop(), v.shift(), v.unshift(7, 8), v.splice(1, 2, "a"), v.slice(), v.reverse().join("-")]);
     v[5] = 1;
-    show("grow", [v.length, v[4], v[9], v[-1], v["0"], (v.length = 2), v, new Array(3).fill(0), Array(1, 2), [].pop()]);
+    show("grow", [v.length, v[4], v[9], v["0"], (v.length = 2), v, new Array(3).fill(0), Array(1, 2), [].pop()]);
     const w = [5, 1, 10, 1, NaN];
     show("search", [w.indexOf(1), w.indexOf(1, 2), w.lastIndexOf(1), w.lastIndexOf(1, -3), w.includes(NaN), w.indexOf(NaN), w.at(-2)]);
     show("copy", [w.slice(1, -1), w.slice(-2), w.concat([1, [2]], 3), [1, [2, [3]]].flat(), [1, null, [2, 3]].join(), w.splice(3)]);
     show("visit", [w.map((x, i) => x * i), w.filter(x => x > 2), w.some(x => x > 9), w.every(x => x > 1), [].every(x => x)]);
     show("find", [w.find(x => x > 5), w.findIndex(x => x > 50), w.reduce((a, b) => a + b), w.reduce((a, b) => a + b, "")]);
-    show("sort", [w.slice().sort(), w.slice().sort((a, b) => b - a), ["bb", "c", "aa", "d"].sort((a, b) => a.length - b.length)]);
+    show("sort", [w.map(String).sort(), w.slice().sort((a, b) => b - a), ["bb", "c", "aa", "d"].sort((a, b) => a.length - b.length)]);
     show("from", [Array.from("ab"), Array.from({ length: 3 }, (_, i) => i * i), ["1", "2"].map(Number), [1.5].map(Math.floor)]);
 })();
 

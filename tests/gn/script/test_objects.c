@@ -232,7 +232,7 @@ static void refuses_slips_in_attributes(void)
         EXPECT_CONTAINS(run_model_text(xml, NULL).errors, cases[i][1]);
     }
     const char *idle = "<gn name='slip'><places><place id='a' char='token.x + 1'/></places></gn>";
-    EXPECT_CONTAINS(run_model_text(idle, NULL).errors, "'char' computes a value that nothing takes");
+    EXPECT_CONTAINS(run_model_text(idle, NULL).errors, "computes a value that nothing takes");
 }
 
 static int run_all(void)

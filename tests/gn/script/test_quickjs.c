@@ -169,6 +169,9 @@ static void stops_endless_work(void)
         {"[1].forEach(act)", "is a recursion endless?"},
         {"for (const all = []; ; ) all.push({})", "limit of 8 MiB"},
         {"try { new ArrayBuffer(1e8) } catch (e) {}", "limit of 8 MiB"},
+        {"eval('{ let a = () => 1; }'.repeat(1e5))", "limit of 8 MiB"},
+        {"for (const all = []; ; ) try { all.push(new Function('a', 'return [a, ' + all.length + ']')) } catch (e) {}",
+         "limit of 8 MiB"},
         {"t.list[4e9] = 1; print(t.list)", "limit of 8 MiB"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)

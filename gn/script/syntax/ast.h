@@ -1,6 +1,6 @@
 /* The syntax tree that both languages are parsed into. */
-#ifndef GN_SCRIPT_AST_H
-#define GN_SCRIPT_AST_H
+#ifndef GN_SCRIPT_SYNTAX_AST_H
+#define GN_SCRIPT_SYNTAX_AST_H
 
 #include "base/arena.h"
 #include "gn/script/vm/operators.h"
@@ -26,6 +26,7 @@ typedef enum gni_node_kind {
     GNI_NODE_MEMBER,      /* object */
     GNI_NODE_INDEX,       /* object, key */
     GNI_NODE_CALL,        /* function, arguments... */
+    GNI_NODE_BEYOND,      /* parts... of JavaScript beyond the subset, which is searched for slips but not compiled */
 
     /* GNTCFL's own. */
     GNI_NODE_FORM, /* arguments... of the function or primitive that it names */
@@ -62,8 +63,12 @@ typedef struct gni_node {
     gni_operator operation;
     gni_binding binding; /* Of a declaration. GNI_BIND_FUNCTION also marks its function, and a name that is called. */
     int line, height;
-    bool examined;    /* Constant folding has been here. */
-    const char *text; /* The name, label or text that it has; otherwise NULL. */
+    bool examined; /* Constant folding has been here. */
+    bool in_parentheses;
+    bool is_resumable;    /* An async function or a generator. */
+    const char *spelling; /* In the source, for a number or a binary operator. */
+    const char *comment;  /* In the source, what follows a `//` directly after this operand; or NULL. */
+    const char *text;     /* The name, label or text that it has; otherwise NULL. */
     size_t length;
     gn_value value;
     struct gni_node *first, *last, *next;
@@ -80,10 +85,11 @@ typedef enum gni_fault {
 enum { GNI_MAX_NESTING = 1000 };
 
 /** Owns a tree, and remembers the first thing that went wrong in making it. All zero is an empty one. After a fault,
- *  the calls below still give nodes, but the tree means nothing. */
+ *  the calls below still give nodes, but the tree means nothing unless `is_whole`. */
 typedef struct gni_syntax {
     gni_arena arena;
     gni_fault fault;
+    bool is_whole; /* All of the JavaScript was read, though it may be beyond the subset. */
     int line, nesting;
     char message[256];
     gni_node spare; /* Stands in for the nodes that there was no memory for. */
@@ -105,6 +111,9 @@ gni_node *gni_node_declaration(gni_syntax *syntax, gni_binding binding, const gn
 /** Gives `parent`. */
 gni_node *gni_node_append(gni_syntax *syntax, gni_node *parent, gni_node *child);
 bool gni_node_is(const gni_node *node, gni_node_kind kind, const char *text);
+/** False for a statement. */
+bool gni_node_is_expression(const gni_node *node);
+bool gni_node_may_have_effect(const gni_node *node);
 
 /* The front ends. Each gives a block, whose first character is on `line`. */
 gni_node *gni_parse_javascript(gni_syntax *syntax, const char *text, int line);

@@ -1,4 +1,4 @@
-#include "gn/script/ast.h"
+#include "gn/script/syntax/ast.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -104,4 +104,22 @@ gni_node *gni_node_declaration(gni_syntax *syntax, gni_binding binding, const gn
 bool gni_node_is(const gni_node *node, gni_node_kind kind, const char *text)
 {
     return node->kind == kind && strcmp(node->text, text) == 0;
+}
+
+bool gni_node_is_expression(const gni_node *node)
+{
+    if (node->kind == GNI_NODE_CONDITIONAL)
+        return gni_node_is_expression(node->first->next) && gni_node_is_expression(node->last);
+    if (node->kind == GNI_NODE_SEQUENCE)
+        return node->last != NULL && gni_node_is_expression(node->last);
+    return node->kind != GNI_NODE_EMPTY && node->kind < GNI_NODE_BLOCK;
+}
+
+bool gni_node_may_have_effect(const gni_node *node)
+{
+    bool found = node->kind == GNI_NODE_CALL || node->kind == GNI_NODE_ASSIGN || node->kind == GNI_NODE_POSTFIX ||
+                 node->kind == GNI_NODE_DELETE || node->kind == GNI_NODE_BEYOND;
+    for (const gni_node *child = node->first; child != NULL && !found; child = child->next)
+        found = gni_node_may_have_effect(child);
+    return found;
 }
