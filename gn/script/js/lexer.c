@@ -211,21 +211,6 @@ void gni_lex_skip_pattern(gni_lexer *lexer)
     gni_lex_next(lexer);
 }
 
-bool gni_lex_at(const gni_lexer *lexer, const char *text)
-{
-    size_t length = (size_t)(lexer->end - lexer->start);
-    return (lexer->kind == GNI_LEX_WORD || lexer->kind == GNI_LEX_SYMBOL) && *text == *lexer->start &&
-           strncmp(text, lexer->start, length) == 0 && text[length] == '\0';
-}
-
-bool gni_lex_accept(gni_lexer *lexer, const char *text)
-{
-    if (!gni_lex_at(lexer, text))
-        return false;
-    gni_lex_next(lexer);
-    return true;
-}
-
 void gni_lex_expect(gni_lexer *lexer, const char *text)
 {
     if (gni_lex_accept(lexer, text))
@@ -257,7 +242,9 @@ void gni_lex_note_beyond(gni_lexer *lexer, const char *construct)
 
 bool gni_lex_accept_beyond(gni_lexer *lexer, const char *text, const char *construct)
 {
-    if (gni_lex_at(lexer, text))
-        gni_lex_note_beyond(lexer, construct);
-    return gni_lex_accept(lexer, text);
+    if (!gni_lex_at(lexer, text))
+        return false;
+    gni_lex_note_beyond(lexer, construct);
+    gni_lex_next(lexer);
+    return true;
 }

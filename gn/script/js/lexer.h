@@ -35,9 +35,22 @@ void gni_lex_resume_template(gni_lexer *lexer);
 /** Steps over the regular expression that starts with the current lexeme. */
 void gni_lex_skip_pattern(gni_lexer *lexer);
 
-/** Whether the current lexeme is that word or symbol. */
-bool gni_lex_at(const gni_lexer *lexer, const char *text);
-bool gni_lex_accept(gni_lexer *lexer, const char *text);
+/** Whether the current lexeme is that word or symbol. The parser asks dozens of times for each, so it is inline. */
+GNI_INLINE bool gni_lex_at(const gni_lexer *lexer, const char *text)
+{
+    size_t length = (size_t)(lexer->end - lexer->start);
+    return *text == *lexer->start && (lexer->kind == GNI_LEX_WORD || lexer->kind == GNI_LEX_SYMBOL) &&
+           strncmp(text, lexer->start, length) == 0 && text[length] == '\0';
+}
+
+GNI_INLINE bool gni_lex_accept(gni_lexer *lexer, const char *text)
+{
+    if (!gni_lex_at(lexer, text))
+        return false;
+    gni_lex_next(lexer);
+    return true;
+}
+
 void gni_lex_expect(gni_lexer *lexer, const char *text);
 /** Records a syntax error: "expected WHAT but found ...". */
 void gni_lex_unexpected(gni_lexer *lexer, const char *what);

@@ -136,6 +136,7 @@ static gni_node *parse_for_head(gni_lexer *lexer, int line, gni_node *start, boo
 
 static gni_node *parse_for(gni_lexer *lexer, int line)
 {
+    gni_lex_accept_beyond(lexer, "await", "'await'");
     gni_lex_expect(lexer, "(");
     bool declares = at_declaration(lexer);
     gni_node *start = declares                 ? parse_declarations(lexer)

@@ -174,7 +174,7 @@ void gni_js_destroy(gni_js *js)
         return;
     gni_js_release_pool(&js->pool);
     free(js->functions);
-    gni_js_links_release(&js->wrappers);
-    gni_js_links_release(&js->twins);
+    free(js->wrappers.slots);
+    free(js->twins.slots);
     free(js);
 }

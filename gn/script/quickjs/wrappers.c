@@ -140,8 +140,9 @@ void gni_js_recall_loans(gni_js *js)
 void gni_js_mark(gni_js *js)
 {
     gni_heap *heap = js->vm->heap;
-    for (size_t i = 0; i < js->wrappers.all.count; i++)
-        gni_heap_mark(heap, js->wrappers.all.items[i].ours);
+    for (size_t i = 0; i < js->wrappers.capacity; i++)
+        if (js->wrappers.slots[i].key != 0)
+            gni_heap_mark(heap, js->wrappers.slots[i].ours);
     for (js_loan loan = JS_LENT_CHARS; loan <= JS_LENT_CHAR; loan++)
         if (JS_IsObject(js->loans[loan].wrapper))
             gni_heap_mark(heap, js->loans[loan].value);

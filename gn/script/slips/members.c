@@ -160,6 +160,7 @@ slip_facts gni_slip_call(slip_search *search, const gni_node *node)
     if (is_math && count > count_for_math(builtin) && search->found == found)
         gni_slip(search, node, "'Math.%s' takes %zu argument%s, and would ignore the rest; the decimal mark is '.'",
                  builtin->name, count_for_math(builtin), count_for_math(builtin) == 1 ? "" : "s");
-    return (slip_facts){is_math ? GNI_KIND_NUMBER : GNI_KIND_NOTHING, .is_missing = callee.returns_nothing,
+    return (slip_facts){is_math ? GNI_KIND_NUMBER : GNI_KIND_NOTHING,
+                        .is_missing = callee.returns_nothing && named->kind == GNI_NODE_NAME,
                         .is_fraction = builtin != NULL && draws_fractions(builtin)};
 }

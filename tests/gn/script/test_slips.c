@@ -14,7 +14,7 @@
 #define BEYOND                                                                                                         \
     "class Q extends Array { static #n = 1; get top() { return this.at(-1)?.x; } *all() { yield 1; } } "               \
     "const {k = 2, ...more} = {}, [, z] = [1n, /[/']/g]; try { new Map([...[]]); } catch ({message}) {} finally {} "   \
-    "async function later(...v) { for (const [i, j] of v) await i; } "
+    "async function later(...v) { for await (const [i] of v) await i; } "
 
 typedef enum way { COMPILED, FORCED_QUICKJS, BEYOND_SUBSET } way;
 
@@ -175,6 +175,7 @@ static void runs_what_is_meant(void)
         {"function f(t) { let v = [1], item; while (item = v.pop()) t.x += item; return t.x; }", "f"},
         {"function wait(time) { return time + 1; } var beta = 0.5, normal = 2;", "wait(beta) < normal"},
         {"const rules = {check: t => t.x == 0}", "rules.check"},
+        {"var ran = 0; !function () { ran++; }();", "ran == 1"},
         {"", "1"},
         {"", "n"},
         {"", "[0.9, 0.1]"},
