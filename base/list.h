@@ -2,7 +2,7 @@
 #ifndef BASE_LIST_H
 #define BASE_LIST_H
 
-#include <gnet/gn/io.h>
+#include <gnet/gn/setting.h>
 
 /** The comma or terminator that ends a value; NULL if a bracket or quote is left open. */
 char *gni_end_of_value(char *text);

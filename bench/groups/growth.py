@@ -196,7 +196,9 @@ GROUP = Group(
         workload("report", "the report of ever more tokens", moves("", 40_000, crowd, "--report", output="page.html")),
         workload("draw", "drawing ever larger nets", Job("a transition", 600, on_file("draw", "net.svg", "-o"), None)),
         workload(
-            "convert", "saving ever larger nets", Job("a transition", 3000, on_file("convert", "saved.xml"), None)
+            "convert",
+            "saving ever larger nets",
+            Job("a transition", 3000, on_file("convert", "saved.xml", "--flatten"), None),
         ),
         workload(
             "patterns",

@@ -123,7 +123,7 @@ static const gn_char_spec *own_chars(gn_builder *builder, const gn_char_spec *gi
     return chars;
 }
 
-gn_builder *gn_builder_create(const gn_net_spec *spec)
+gn_builder *gni_builder_create(const gn_net_spec *spec)
 {
     gn_builder *builder = calloc(1, sizeof *builder);
     gn_net *net = calloc(1, sizeof *net);
@@ -134,7 +134,7 @@ gn_builder *gn_builder_create(const gn_net_spec *spec)
     }
     builder->net = net;
     gni_net_open_scripts(net);
-    net->spec = spec != NULL ? *spec : gn_net_defaults(NULL);
+    net->spec = *spec;
     own_id(builder, &net->spec.name);
     own_text(builder, &net->spec.passage);
     own_origin(builder, &net->spec.origin, (gn_origin){0});

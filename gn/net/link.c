@@ -300,6 +300,8 @@ void gni_link(gn_net *net, gni_problems *problems, bool code_is_missing)
 
     if (has_memory(&linker))
         link_parts(&linker);
+    if (has_memory(&linker) && !code_is_missing)
+        gni_check_char_names(&net->scripts, problems);
     if (has_memory(&linker) && !code_is_missing && has_scripts(net))
         gni_program_compile(&net->scripts, problems);
     if (has_memory(&linker))

@@ -91,6 +91,9 @@ void gni_check_transition(gni_linker *linker, const gni_transition *transition);
 void gni_check_source(gni_linker *linker, const gni_source *source);
 void gni_warn_of_dead_parts(gni_linker *linker);
 
+/* clock_warning.c */
+void gni_warn_of_rounded_times(gni_linker *linker);
+
 static inline gni_part gni_place_part(const gni_place *place)
 {
     return (gni_part){"place", place->spec.id, place->spec.origin};

@@ -96,7 +96,8 @@ static bool tokens_only_follow_arcs(const gn_net *net)
             return false;
     for (size_t i = 0; i < net->scripts.functions.count; i++) {
         const gni_function *function = net->scripts.functions.items[i];
-        if (function->kind == GNI_CALLBACK ||
+        /* A script that only draws a number is run as a callback, but has a routine too. */
+        if ((function->kind == GNI_CALLBACK && function->routine == NULL) ||
             (function->spec != NULL && function->spec->script != NULL && may_place_tokens(function->spec->script)))
             return false;
     }
@@ -169,6 +170,23 @@ static void warn_of_unreachable_places(gni_linker *linker)
                    count - MAX_UNREACHABLE_NAMED);
 }
 
+static void warn_of_idle_chars(gni_linker *linker)
+{
+    const gn_net *net = linker->net;
+    bool *told = gni_arena_alloc(&linker->scratch, net->places.count, sizeof(bool));
+    for (size_t i = 0; i < net->sources.count && told != NULL && !net->spec.char_on_entry; i++) {
+        gn_index host = net->sources.items[i].host;
+        if (host == GN_NO_INDEX || told[host] || linker->in_doubt[host])
+            continue;
+        const gni_place *place = &net->places.items[host];
+        told[host] = true;
+        if (place->feeder == GN_NO_INDEX && place->characteristic != NULL)
+            warn(linker, gni_place_part(place),
+                 "has a 'char' that never runs: tokens only enter the net there, and it runs for those only with "
+                 "charOnEntry=\"true\" on <gn>");
+    }
+}
+
 void gni_warn_of_dead_parts(gni_linker *linker)
 {
     const gn_net *net = linker->net;
@@ -178,12 +196,15 @@ void gni_warn_of_dead_parts(gni_linker *linker)
         gni_report(linker->problems, GN_WARNING, net->spec.origin,
                    "no step runs: time (%s) is not after timeStart (%s)", gni_format_number(net->spec.horizon).text,
                    gni_format_number(net->spec.time_start).text);
+    gni_warn_of_rounded_times(linker);
     for (gn_index i = 0; i < net->transitions.count; i++)
         warn_of_transition(linker, i);
     for (gn_index i = 0; i < net->places.count; i++)
         warn_of_place(linker, i);
     for (size_t i = 0; i < net->sources.count; i++)
         warn_of_source(linker, &net->sources.items[i]);
-    if (tokens_only_follow_arcs(net))
+    if (tokens_only_follow_arcs(net)) {
         warn_of_unreachable_places(linker);
+        warn_of_idle_chars(linker);
+    }
 }

@@ -179,6 +179,29 @@ static gn_value evaluate(evaluation *e, const gni_node *node)
     }
 }
 
+/* Whether its value comes from arithmetic, and is not just picked from those that are written. */
+static bool is_computed(evaluation *e, const gni_node *node)
+{
+    switch (node->kind) {
+    case GNI_NODE_CONSTANT:
+    case GNI_NODE_TEXT:
+        return false;
+    case GNI_NODE_NAME:
+        for (size_t i = e->count; i-- > 0;)
+            if (strcmp(e->constants[i].name, node->text) == 0)
+                return e->constants[i].computed;
+        return false;
+    case GNI_NODE_UNARY:
+        return node->operation != GNI_NEGATE || node->first->kind != GNI_NODE_CONSTANT;
+    case GNI_NODE_LOGICAL:
+        return is_computed(e, gni_short_circuits(node->operation, evaluate(e, node->first)) ? node->first : node->last);
+    case GNI_NODE_CONDITIONAL:
+        return is_computed(e, gni_truthy(evaluate(e, node->first)) ? node->first->next : node->last);
+    default:
+        return true;
+    }
+}
+
 static void note_heap_failure(void *owner, gn_status status)
 {
     gn_error *error = owner;
@@ -196,6 +219,7 @@ gn_status gni_formula_evaluate(gni_formula *formula, const gn_param *constants, 
     evaluation e = {{.heap = &formula->heap, .error = &failure}, constants, count};
 
     gn_value value = evaluate(&e, formula->root);
+    out->computed = is_computed(&e, formula->root);
     gni_kind kind = gni_kind_of(value);
     if (kind != GNI_KIND_TEXT && kind != GNI_KIND_NUMBER && kind != GNI_KIND_BOOLEAN)
         gni_vm_fail(&e.vm, "the formula gives %s, not a number or text", gni_describe_value(value));

@@ -14,8 +14,8 @@ void gni_formula_destroy(gni_formula *formula);
 /** The variables that it reads, other than `Math`, `Infinity` and their like; NULL at the end. */
 const char *gni_formula_variable(const gni_formula *formula, size_t index);
 
-/** Of two constants with one name, the later counts. Fills in `out->text` or `out->number` (a truth is 0 or 1); the
- *  text lasts until the next call for this formula. */
+/** Of two constants with one name, the later counts. Fills in `out->text` or `out->number` (a truth is 0 or 1),
+ *  and `out->computed`. The text lasts until the next call for this formula. */
 gn_status gni_formula_evaluate(gni_formula *formula, const gn_param *constants, size_t count, gn_param *out,
                                gn_error *error);
 

@@ -2,6 +2,7 @@
 #ifndef GNET_GN_H
 #define GNET_GN_H
 
+#include <gnet/gn/document.h>
 #include <gnet/gn/error.h>
 #include <gnet/gn/io.h>
 #include <gnet/gn/net.h>

@@ -4,9 +4,10 @@
 >>> result.places["line"].mean_stay, result.trace.to_pandas()
 """
 
-from gnet import _c, blocks, functions, ifs, mpi, mpp, par, scaling, topology
+from gnet import _c, blocks, functions, ifs, mpi, mpp, par, parts, scaling, topology
 from gnet._native import State, Token
 from gnet.builder import Builder
+from gnet.document import Document, Element
 from gnet.errors import (
     ArgumentError,
     DeadlockError,
@@ -21,7 +22,8 @@ from gnet.errors import (
 )
 from gnet.experiment import Sweep, Tally, sweep
 from gnet.functions import pure
-from gnet.net import Net, load, parse
+from gnet.net import Net, check, load, parse
+from gnet.record import Record
 from gnet.result import PlaceResult, Result, Stuck, TokenResult
 from gnet.simulation import Simulation
 from gnet.table import Table
@@ -32,6 +34,8 @@ __all__ = [
     "ArgumentError",
     "Builder",
     "DeadlockError",
+    "Document",
+    "Element",
     "Error",
     "FileError",
     "LimitError",
@@ -40,6 +44,7 @@ __all__ = [
     "Net",
     "PlaceResult",
     "Problem",
+    "Record",
     "Result",
     "RunError",
     "Simulation",
@@ -52,6 +57,7 @@ __all__ = [
     "Token",
     "TokenResult",
     "blocks",
+    "check",
     "functions",
     "ifs",
     "load",
@@ -59,6 +65,7 @@ __all__ = [
     "mpp",
     "par",
     "parse",
+    "parts",
     "pure",
     "scaling",
     "sweep",

@@ -205,7 +205,7 @@ def _located(problem: errors.Problem) -> str:
 
 
 @contextmanager
-def reporting(memory: Memory, reporter: C) -> Iterator[list[errors.Problem]]:
+def reporting(memory: Memory, reporter: C, *, warn: bool = True) -> Iterator[list[errors.Problem]]:
     """Gathers what a gn_reporter hears, for the error that ends the block or else for warnings."""
     problems: list[errors.Problem] = []
     reporter.report, reporter.user = lib.gnpy_on_problem, memory.handle(problems.append)
@@ -218,7 +218,7 @@ def reporting(memory: Memory, reporter: C) -> Iterator[list[errors.Problem]]:
         vars(error)["__notes__"] = list(islice(faults, 1, MOST_PROBLEMS_SHOWN))
         raise
     for problem in problems:
-        if problem.severity == "warning":
+        if warn and problem.severity == "warning":
             warnings.warn(_located(problem), errors.ModelWarning, stacklevel=caller()[2])
 
 

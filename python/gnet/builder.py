@@ -97,6 +97,7 @@ class Builder:
         self._memory = SpecMemory()
         self._params = dict(params or {})
         self._spec = self._describe("gn_net_spec", lib.gn_net_defaults(self._memory.text(name)), options)
+        self._spec.clock_is_stated = "clock" in options
         self._parts: list[tuple[C, C]] = []  # A function of the C builder, and its spec.
         self._subnets: list[Net] = []
 

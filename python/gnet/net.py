@@ -12,14 +12,17 @@ from functools import cached_property, partial
 from itertools import count, takewhile
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
+from gnet import parts
 from gnet._c import C, Memory, Path, Setting, call, decode, encode, fetch, ffi, lib, own, reporting, take_text
-from gnet._session import place_ids, tracing_to
-from gnet.errors import LimitError, Problem
+from gnet._session import tracing_to
+from gnet.errors import Error, LimitError, Problem
 from gnet.result import Result
 from gnet.simulation import RunOptions, Simulation
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+    from gnet.document import Document
 
 Params: TypeAlias = Mapping[str, Setting]
 Engine: TypeAlias = Literal["automatic", "subset", "quickjs"]
@@ -37,6 +40,7 @@ class Source:
     xml: bytes = b""
     file: str | None = None
     calls_python: bool = False
+    document: Document | None = None
 
 
 class Net:
@@ -53,12 +57,43 @@ class Net:
         return decode(name) if name else ""
 
     @cached_property
-    def places(self) -> list[str]:
-        return place_ids(self._c)
+    def places(self) -> parts.Parts[parts.Place]:
+        """Their ids. `places["id"]` and `places.values()` give the places themselves."""
+        return parts.places_of(self)
 
     @cached_property
-    def transitions(self) -> list[str]:
-        return [decode(lib.gn_net_transition(self._c, i).id) for i in range(lib.gn_net_transition_count(self._c))]
+    def transitions(self) -> parts.Parts[parts.Transition]:
+        return parts.transitions_of(self)
+
+    @cached_property
+    def tokens(self) -> parts.Parts[parts.TokenSource]:
+        """The initial tokens and the generators."""
+        return parts.tokens_of(self)
+
+    @cached_property
+    def arcs(self) -> list[parts.Arc]:
+        """The cells of all index matrices, apart from those that are left to a default of false."""
+        return [arc for transition in self.transitions.values() for arc in transition.arcs]
+
+    @cached_property
+    def functions(self) -> list[parts.Function]:
+        """Those of the net itself, and of all its parts."""
+        return parts.functions_of(self)
+
+    @cached_property
+    def code(self) -> list[parts.Code]:
+        """What <functions> and the imported files hold."""
+        return parts.code_of(self)
+
+    @cached_property
+    def document(self) -> Document | None:
+        """The XML that the net was made from. Editing it does not change this net: build another."""
+        from gnet.document import Document  # Not at the top, since that module imports this one.
+
+        spec = lib.gn_net_describe(self._c)
+        if self._source.document is not None or not spec.element:
+            return self._source.document
+        return Document.parse(self._source.xml, name=self._source.file or decode(spec.origin.file))
 
     @cached_property
     def params(self) -> dict[str, str | float]:
@@ -166,14 +201,31 @@ def parse(xml: str | bytes, params: Params | None = None, *, name: str = "model"
     return _parse(xml.encode() if isinstance(xml, str) else xml, name, engine, None, dict(params or {}))
 
 
+def check(path: Path, params: Params | None = None) -> list[Problem]:
+    """All that is wrong or doubtful in a model file, as `gnrun check` lists it: errors first, and then by line."""
+    return _problems(lib.gn_net_load, [encode(path)], params or {})
+
+
+def _problems(function: C, arguments: list[C], params: Params) -> list[Problem]:
+    problems: Sequence[Problem]
+    try:
+        _, problems = _read(function, arguments, params, "automatic", warn=False)
+    except Error as error:
+        if not (problems := error.problems):
+            raise
+    return sorted(problems, key=lambda problem: (problem.severity != "error", problem.file or "", problem.line))
+
+
 def _parse(xml: bytes, name: str, engine: Engine, file: str | None, params: Params) -> Net:
     pointer, problems = _read(lib.gn_net_parse, [xml, len(xml), encode(name)], params, engine)
     return Net(pointer, Source(partial(_parse, xml, name, engine, file), params, xml, file), problems)
 
 
-def _read(function: C, arguments: list[C], params: Params, engine: Engine) -> tuple[C, list[Problem]]:
+def _read(
+    function: C, arguments: list[C], params: Params, engine: Engine, *, warn: bool = True
+) -> tuple[C, list[Problem]]:
     memory = Memory()
     options = memory.fill(ffi.new("gn_load_options *"), {"engine": engine})
     options.params, options.param_count = memory.settings(list(params.items()))
-    with reporting(memory, options.reporter) as problems:
+    with reporting(memory, options.reporter, warn=warn) as problems:
         return own(fetch(function, *arguments, options), lib.gn_net_destroy), problems

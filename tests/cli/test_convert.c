@@ -8,6 +8,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* Two numbers shrink to 1 by Collatz's rule. The gaps take attributes of the net and of `odd`, and a token. */
 #define COLLATZ                                                                                                        \
@@ -53,7 +54,7 @@ static const char *trace_of(const char *model)
 
 static void convert_alike(const char *from, const char *to)
 {
-    EXPECT_STATUS(RUN_GNRUN("convert", from, to), 0);
+    EXPECT_STATUS(RUN_GNRUN("convert", from, to, "--flatten"), 0);
     EXPECT_TEXT(trace_of(to), trace_of(from));
 }
 
@@ -130,9 +131,33 @@ static void a_net_that_would_run_otherwise_is_refused(void)
 
 static void a_sub_net_left_behind_is_pointed_out(void)
 {
-    gnrun_result result = RUN_GNRUN("convert", SOURCE_DIR "/examples/factory.xml", "factory.xml");
+    const char *factory = SOURCE_DIR "/examples/factory.xml";
+    gnrun_result result = RUN_GNRUN("convert", factory, "factory.xml", "--flatten");
     EXPECT_STATUS(result, 0);
     EXPECT_CONTAINS(result.err, "the sub-net 'workshop.xml' was not found");
+}
+
+#define KEPT(code, subnet, value)                                                                                      \
+    "<gn fundefs='" code "'> <!-- kept -->\r\n<params><param name='n' value = '" value "'/></params>"                  \
+    "<places><repeat var='i' from='1' to='n'><place id='a{i}' subnet='" subnet "' entry='x'/></repeat></places></gn>"
+
+static void xgn_to_xgn_loses_nothing(void)
+{
+    write_scratch_file("kept.js", "var x");
+    write_scratch_file("part1.xml", "<gn><places><place id='x'/></places></gn>");
+    const char *model = write_scratch_file("kept.xml", KEPT("c:\\mine\\kept.js", "part{1 + 0 * i}.xml", "1 + 1"));
+    EXPECT_STATUS(RUN_GNRUN("convert", model, "same.xml"), 0);
+    EXPECT_STATUS(RUN_GNRUN("convert", model, "same.xml"), 0);
+    EXPECT_CONTAINS(RUN_GNRUN("convert", model, "same.xml", "--set", "n=3").err, "--overwrite");
+    EXPECT_TEXT(read_whole_file("same.xml"), read_whole_file(model));
+    EXPECT_STATUS(RUN_GNRUN("convert", model, "same.xml", "--set", "n=3", "--overwrite"), 0);
+    EXPECT_TEXT(read_whole_file("same.xml"), KEPT("c:\\mine\\kept.js", "part{1 + 0 * i}.xml", "3"));
+
+    REQUIRE(mkdir("far", 0777) == 0);
+    EXPECT_STATUS(RUN_GNRUN("convert", model, "far/moved.xml"), 0);
+    EXPECT_TEXT(read_whole_file("far/moved.xml"), KEPT("../kept.js", "../part{1 + 0 * i}.xml", "1 + 1"));
+    EXPECT_STATUS(RUN_GNRUN("check", "far/moved.xml", "--set", "n=5"), 0);
+    CU_ASSERT(remove("far/moved.xml") == 0 && remove("far") == 0);
 }
 
 static void the_input_is_safe_and_the_format_known(void)
@@ -160,7 +185,8 @@ static void a_parameter_that_was_written_out_cannot_be_set(void)
 int main(void)
 {
     int status = RUN_TESTS(TEST(a_parameter_that_was_written_out_cannot_be_set), TEST(the_positional_form_becomes_xgn),
-                           TEST(a_sub_net_left_behind_is_pointed_out), TEST(the_input_is_safe_and_the_format_known));
+                           TEST(a_sub_net_left_behind_is_pointed_out), TEST(the_input_is_safe_and_the_format_known),
+                           TEST(xgn_to_xgn_loses_nothing));
     if (status != 0 || !gni_js_available())
         return status;
     return RUN_TESTS(TEST(onlinegn_comes_back_as_it_was), TEST(xgn_comes_back_with_its_positions_and_scripts),

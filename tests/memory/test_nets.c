@@ -280,8 +280,43 @@ static void pictures_are_made(void)
     survive_with_net(&(model){.path = EXAMPLE("mpi/overlap.xml")}, draw_and_report);
 }
 
+static gn_status edit_document(const void *path, gn_error *error)
+{
+    gn_document *document;
+    gn_status status = gn_document_load(path, &document, error);
+    if (status != GN_OK)
+        return status;
+    gn_element places = gn_document_find(document, GN_NO_ELEMENT, GN_NO_ELEMENT, "places", NULL), made = GN_NO_ELEMENT;
+    char *text = NULL;
+    gn_net *net = NULL;
+    THEN(gn_element_insert(document, gn_document_root(document), places, "<place id='new'>\n<char/>\n</place>", &made,
+                           error));
+    THEN(gn_element_set_attribute(document, made, "name", "\xD0\xB6 & co", error));
+    THEN(gn_element_set_text(document, made + 1, "2", error));
+    THEN(gn_element_move(document, made, places, GN_NO_ELEMENT, error));
+    THEN(gn_element_xml(document, made, &text, error));
+    THEN(note_new_text(text, error));
+    THEN(gn_element_remove(document, made + 1, error));
+    THEN(gn_document_relocate(document, "edited.xml", error));
+    THEN(gn_document_build(document, NULL, &net, error));
+    THEN(gn_document_save(document, "edited.xml", error));
+    if (status == GN_OK)
+        note_file("edited.xml");
+    gn_net_destroy(net);
+    gn_document_destroy(document);
+    return status;
+}
+
+static void documents_are_edited(void)
+{
+    write_scratch_file("latin.xml", "<?xml version='1.0' encoding='ISO-8859-1'?><gn name='\xE9'><places/></gn>");
+    survive_shortages("a document in Latin-1", edit_document, "latin.xml", GN_OK);
+    survive_shortages("a document with a sub-net", edit_document, EXAMPLE("factory.xml"), GN_OK);
+}
+
 int main(void)
 {
     return RUN_TESTS(TEST(models_load_and_run), TEST(full_javascript_loads_and_runs), TEST(mistakes_are_reported),
-                     TEST(a_net_is_built_with_callbacks), TEST(files_are_written), TEST(pictures_are_made));
+                     TEST(a_net_is_built_with_callbacks), TEST(files_are_written), TEST(documents_are_edited),
+                     TEST(pictures_are_made));
 }

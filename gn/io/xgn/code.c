@@ -1,11 +1,12 @@
 /* A model's functions: the text of <functions>, and the files that `fundefs` names. */
+#include "base/file_kind.h"
 #include "base/utf8.h"
+#include "gn/io/files.h"
 #include "gn/io/xgn/reader.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { MAX_CODE_FILE_BYTES = 64 << 20 };
 
@@ -15,43 +16,14 @@ static void add_code(xgn_reader *reader, const char *text, gn_origin origin)
     xgn_allocated(reader, code.text != NULL && GNI_PUSH(reader->code, code));
 }
 
-static void path_beside(gni_text *path, const char *model, const char *name)
+/* Whether the set lacked the text, which it now has. */
+static bool is_new(xgn_reader *reader, gni_map *set, const char *text)
 {
-    const char *slash = strrchr(model, '/');
-    path->count = 0;
-    if (slash != NULL && name[0] != '/')
-        gni_text_append(path, model, (size_t)(slash + 1 - model));
-    gni_text_add(path, name);
-}
-
-/* By the given path, then by its bare name, since models travel without the folders of their authors. */
-bool gni_xgn_find_file(gni_text *path, const char *model, char *name, struct stat *facts)
-{
-    for (char *at = name; (at = strchr(at, '\\')) != NULL;)
-        *at = '/';
-    const char *slash = strrchr(name, '/');
-    path_beside(path, model, name);
-    if (stat(gni_text_string(path), facts) == 0)
-        return true;
-    path_beside(path, model, slash != NULL ? slash + 1 : name);
-    return stat(gni_text_string(path), facts) == 0;
-}
-
-/* Whether this is the first time, under any name. */
-static bool mark_imported(xgn_reader *reader, const struct stat *facts)
-{
-    uint64_t identity[] = {facts->st_dev, facts->st_ino};
-    if (gni_map_find(&reader->imported, (const char *)identity, sizeof identity) != GNI_NOT_FOUND)
+    size_t length = strlen(text);
+    if (gni_map_find(set, text, length) != GNI_NOT_FOUND)
         return false;
-    const char *key = gni_arena_copy(&reader->lasting, identity, 1, sizeof identity);
-    return xgn_allocated(reader, key != NULL && gni_map_set(&reader->imported, key, sizeof identity, 0));
-}
-
-const char *gni_xgn_reason(const gn_error *error, const char *path)
-{
-    size_t length = strlen(path);
-    bool named = strncmp(error->message, path, length) == 0 && strncmp(error->message + length, ": ", 2) == 0;
-    return error->message + (named ? length + 2 : 0);
+    const char *key = gni_arena_string(&reader->lasting, text);
+    return xgn_allocated(reader, key != NULL && gni_map_set(set, key, length, 0));
 }
 
 static void refuse_file(xgn_reader *reader, xgn_value name, gn_status status, const char *why)
@@ -68,41 +40,39 @@ static void refuse_encoding(xgn_reader *reader, xgn_value name, int line)
     refuse_file(reader, name, GN_ERR_MODEL, why);
 }
 
-static void read_file(xgn_reader *reader, xgn_value name, const char *path)
+static void add_file(xgn_reader *reader, xgn_value name, gni_file *file)
 {
-    gni_text file = {0};
+    size_t size = file->bytes.count;
+    if (size > 0)
+        gni_end_lines_at_returns(file->bytes.items, file->bytes.items + size);
+    const char *bytes = gni_text_string(&file->bytes);
+    const char *text = bytes + (xml_starts_with(bytes, XML_BYTE_ORDER_MARK) ? strlen(XML_BYTE_ORDER_MARK) : 0);
+    size_t sound = gni_utf8_span(bytes, size);
     gn_error error;
-    gn_status status = gni_text_read_file(&file, path, MAX_CODE_FILE_BYTES, &error);
-    const char *text = gni_text_string(&file);
-    size_t sound = status == GN_OK ? gni_utf8_span(text, file.count) : 0;
-    if (status != GN_OK)
-        refuse_file(reader, name, status, gni_xgn_reason(&error, path));
-    else if (sound < file.count)
-        refuse_encoding(reader, name, gni_line_at(text, sound));
-    else if (text[strspn(text, XGN_SPACE)] == '<')
+    if (gni_require_text(NULL, bytes, size, &error) != GN_OK)
+        refuse_file(reader, name, error.status, error.message);
+    else if (sound < size)
+        refuse_encoding(reader, name, gni_line_at(bytes, sound));
+    else if (text[strspn(text, XML_SPACE)] == '<')
         refuse_file(reader, name, GN_ERR_MODEL, "is XML; it must hold code alone, and cannot import others");
-    else if (gni_xgn_charge_text(reader, file.count, name.line))
-        add_code(reader, text, (gn_origin){gni_arena_string(&reader->lasting, path), 1});
-    free(file.items);
+    else if (gni_xgn_charge_text(reader, size, name.line) && is_new(reader, &reader->imported_code, text))
+        add_code(reader, text, (gn_origin){gni_arena_string(&reader->lasting, file->path.items), 1});
 }
 
+/* A file counts once, under whatever names. */
 static void import(xgn_reader *reader, xgn_value name)
 {
-    if (name.text == NULL)
+    if (name.text == NULL || !is_new(reader, &reader->imported_names, name.text))
         return;
-    char *copy = gni_arena_string(&reader->passing, name.text);
-    gni_text path = {0};
-    struct stat facts;
-    bool found = copy != NULL && gni_xgn_find_file(&path, reader->file, copy, &facts);
-    if (!xgn_allocated(reader, copy != NULL && !path.failed))
-        reader->code_is_missing = true;
-    else if (!found)
+    gni_file file = {0};
+    gn_error error;
+    if (gni_file_seek(&file, &reader->resolver, reader->file, name.text, MAX_CODE_FILE_BYTES, &error) != GN_OK)
+        refuse_file(reader, name, error.status, gni_file_failure(&file, &error));
+    else if (!file.found)
         refuse_file(reader, name, GN_ERR_FILE, "was not found; it is sought relative to the model");
-    else if (!S_ISREG(facts.st_mode))
-        refuse_file(reader, name, GN_ERR_FILE, "is not an ordinary file");
-    else if (mark_imported(reader, &facts))
-        read_file(reader, name, gni_text_string(&path));
-    free(path.items);
+    else
+        add_file(reader, name, &file);
+    gni_file_release(&file);
 }
 
 static void read_piece(xgn_reader *reader, xgn_node *node, void *context)
@@ -120,10 +90,10 @@ static bool is_gntcfl(const xgn_reader *reader)
     bool commented = false;
     for (size_t i = 0; i < reader->code.count; i++) {
         const char *at = reader->code.items[i].text;
-        for (; *(at += strspn(at, XGN_SPACE)) == ';'; at += strcspn(at, "\n"))
+        for (; *(at += strspn(at, XML_SPACE)) == ';'; at += strcspn(at, "\n"))
             commented = true;
         if (*at != '\0')
-            return *at == '(' && strncmp(at + 1 + strspn(at + 1, XGN_SPACE), "defun", strlen("defun")) == 0;
+            return *at == '(' && strncmp(at + 1 + strspn(at + 1, XML_SPACE), "defun", strlen("defun")) == 0;
     }
     return commented;
 }

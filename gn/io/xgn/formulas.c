@@ -160,7 +160,7 @@ static bool evaluate(xgn_reader *reader, xgn_value value, gni_formula *formula, 
 
 bool gni_xgn_evaluate(xgn_reader *reader, xgn_value formula, gn_param *out)
 {
-    out->text = NULL;
+    *out = (gn_param){.computed = formula.computed};
     if (gni_parse_number(formula.text, &out->number))
         return true;
     parsed entry = parse(reader, formula.text, strlen(formula.text));
@@ -175,6 +175,7 @@ bool gni_xgn_evaluate(xgn_reader *reader, xgn_value formula, gn_param *out)
         return refuse_variable(reader, formula, unknown);
     if (!evaluate(reader, formula, entry.formula, out))
         return false;
+    out->computed |= formula.computed;
     if (out->text != NULL && !gni_xgn_charge_text(reader, strlen(out->text), formula.line))
         return false;
     out->text = gni_arena_string(&reader->passing, out->text);
@@ -209,12 +210,21 @@ static bool fill_in(xgn_reader *reader, xgn_value template, bool is_id, const ch
     return false;
 }
 
-const char *gni_xgn_expand(xgn_reader *reader, xgn_value template, bool is_id)
+/* Also as in "-{n}". */
+static bool makes_minus_one(const gni_text *before, gn_param value)
+{
+    if (value.text != NULL)
+        return value.computed && strcmp(value.text, "-1") == 0;
+    bool negated = before->count > 0 && before->items[before->count - 1] == '-';
+    return negated ? value.number == 1 : value.computed && value.number == -1;
+}
+
+xgn_value gni_xgn_expand(xgn_reader *reader, xgn_value template, bool is_id)
 {
     if (reader->counters.count > 0)
         gni_xgn_charge_text(reader, strlen(template.text), template.line);
     else if (reader->params.count == 0)
-        return template.text;
+        return template;
 
     gni_text *result = &reader->expansion;
     result->count = 0;
@@ -227,6 +237,7 @@ const char *gni_xgn_expand(xgn_reader *reader, xgn_value template, bool is_id)
             !fill_in(reader, template, is_id, open + 1, length, &value))
             continue;
         gni_text_append(result, copied, (size_t)(open - copied));
+        template.computed |= makes_minus_one(result, value);
         if (value.text == NULL)
             gni_text_add_number(result, value.number);
         else if (gni_xgn_charge_text(reader, strlen(value.text), template.line))
@@ -234,8 +245,10 @@ const char *gni_xgn_expand(xgn_reader *reader, xgn_value template, bool is_id)
         copied = open + length + 2;
     }
     if (copied == template.text || reader->halted)
-        return template.text;
+        return template;
     gni_text_add(result, copied);
     const char *text = gni_arena_substring(&reader->passing, gni_text_string(result), result->count);
-    return xgn_allocated(reader, text != NULL && !result->failed) ? text : template.text;
+    if (xgn_allocated(reader, text != NULL && !result->failed))
+        template.text = text;
+    return template;
 }

@@ -173,6 +173,14 @@ bool gni_xgn_is_id(xgn_name name)
     return name == AT_ID || name == AT_REF || name == AT_HOST || name == AT_INPUT || name == AT_OUTPUT;
 }
 
+bool gni_xgn_names_script(const char *name)
+{
+    for (name_set rest = SCRIPTS; rest != 0; rest &= rest - 1)
+        if (strcmp(ATTRIBUTES[first_of(rest)], name) == 0)
+            return true;
+    return false;
+}
+
 bool gni_xgn_is_script(xgn_name name)
 {
     return (SCRIPTS & BIT(name)) != 0;
@@ -208,11 +216,33 @@ static const char *home_of(const char *name)
     return home;
 }
 
+static const char *kind_of_file(const char *root)
+{
+    static const char *const kinds[][2] = {
+        {"pnml", "a Petri net in PNML"},
+        {"workspaceElements", "a coloured Petri net from CPN Tools"},
+        {"definitions", "a process in BPMN, or a service in WSDL"},
+        {"graphml", "a graph in GraphML"},
+        {"mxfile", "a diagram from draw.io"},
+        {"svg", "a drawing in SVG"},
+        {"html", "a web page"},
+        {"schema", "an XML schema"},
+        {"platform", "a SimGrid platform"},
+        {"sbml", "a model in SBML"},
+    };
+    for (size_t i = 0; i < GNI_LENGTH(kinds); i++)
+        if (strcmp(kinds[i][0], root) == 0)
+            return kinds[i][1];
+    return "XML of another kind";
+}
+
 xgn_element gni_xgn_refuse_child(gni_problems *problems, gn_origin origin, xgn_element parent, const char *name)
 {
     const char *home = home_of(name);
     if (parent == XGN_DOCUMENT) {
-        gni_report(problems, GN_ERROR, origin, "this is not an XGN model: its root is <%.200s>, not <gn>", name);
+        gni_report(problems, GN_ERROR, origin,
+                   "this is %s, not a generalized net in XGN: its root is <%.200s>, not <gn>",
+                   home != NULL ? "a piece of a model" : kind_of_file(name), name);
         return XGN_NO_ELEMENT;
     }
     if (home != NULL) {

@@ -116,6 +116,7 @@ const char *gni_xgn_element_name(xgn_element element);
 const char *gni_xgn_attribute_name(xgn_name name);
 bool gni_xgn_takes_text(xgn_element element);
 bool gni_xgn_is_script(xgn_name name);
+bool gni_xgn_names_script(const char *name);
 /** Whether it gives or refers to an id. */
 bool gni_xgn_is_id(xgn_name name);
 

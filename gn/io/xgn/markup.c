@@ -1,10 +1,9 @@
 #include "gn/io/xgn/markup.h"
 
 #include "base/error.h"
+#include "gn/io/xml/parser.h"
 #include "gn/script/formula.h"
 
-#include <libxml/chvalid.h>
-#include <libxml/xmlstring.h>
 #include <string.h>
 
 typedef enum setting { IN_TEXT, IN_ATTRIBUTE, IN_ID, IN_CDATA } setting;
@@ -16,19 +15,6 @@ void gni_xgn_refuse_to_write(xgn_writer *writer, const char *what, const char *w
             gni_fail_at(writer->error, GN_ERR_MODEL, writer->part.origin, "cannot save %s '%.200s': %s %s",
                         writer->part.element == XGN_GN ? "net" : gni_xgn_element_name(writer->part.element),
                         writer->part.id, what, why);
-}
-
-static bool fits_xml(const char *text)
-{
-    static const int least_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
-    for (const unsigned char *at = (const unsigned char *)text; *at != '\0';) {
-        int length = *at < 0x80 ? 1 : (int)strnlen((const char *)at, 4);
-        int character = *at < 0x80 ? *at : *at < 0xC0 ? -1 : xmlGetUTF8Char(at, &length);
-        if (!xmlIsCharQ(character) || character < least_of_length[length])
-            return false;
-        at += length;
-    }
-    return true;
 }
 
 static bool is_param(const xgn_writer *writer, const char *name)
@@ -68,7 +54,7 @@ static void add_escaped(xgn_writer *writer, const char *what, const char *text, 
 {
     static const char *const special[] = {
         [IN_TEXT] = "{&<>\r", [IN_ATTRIBUTE] = "{&<\"\r\n\t", [IN_ID] = "{&<\"\r\n\t", [IN_CDATA] = "{>"};
-    if (!fits_xml(text))
+    if (!gni_xml_can_hold(text))
         gni_xgn_refuse_to_write(writer, what, "has a control character or is not UTF-8, which XML cannot hold");
     gni_text *xml = &writer->xml;
     for (const char *at = text;; at++) {

@@ -49,11 +49,12 @@ static const char *setting_for(const gn_load_options *options, const char *name)
 static gn_param read_value(xgn_reader *reader, const xgn_node *node, const char *name, const char *setting)
 {
     bool is_text = gni_xgn_choice(reader, node, AT_TYPE, "double, string, number, text", 0) % 2 == 1;
-    xgn_value value =
-        setting != NULL ? (xgn_value){.text = setting, .line = node->line} : gni_xgn_required(reader, node, AT_VALUE);
+    xgn_value value = setting != NULL
+                          ? (xgn_value){.text = setting, .line = node->line, .computed = reader->settings_are_computed}
+                          : gni_xgn_required(reader, node, AT_VALUE);
     value.label = name;
     value.may_be_text = setting == NULL && gni_xgn_attribute(node, AT_TYPE) == NULL;
-    gn_param param = {.text = value.text};
+    gn_param param = {.text = value.text, .computed = value.computed};
     if (value.text != NULL && (is_text || gni_xgn_evaluate(reader, value, &param)))
         return param;
     /* Of all stand-ins, 1 leads to the fewest further errors. */
@@ -79,6 +80,7 @@ static void read_param(xgn_reader *reader, xgn_node *node, void *options)
             "the parameter '%.200s' is fixed, since what depends on it is written out in this file; set it in the "
             "model that the file was made from",
             name);
+    param.element = node->written;
     param.name = gni_arena_string(&reader->lasting, name);
     param.text = gni_arena_string(&reader->lasting, param.text);
     uint32_t index = (uint32_t)reader->params.count;

@@ -32,7 +32,8 @@ static void add_char(xgn_reader *reader, char_list *chars, const xgn_node *node,
 {
     static const gn_type types[] = {GN_NUMBER, GN_TEXT, GN_VECTOR, GN_NUMBER, GN_TEXT, GN_RECORD, GN_NONE};
 
-    gn_char_spec spec = {.name = value.label, .text = value.text, .origin = xgn_origin(reader, node->line)};
+    gn_char_spec spec = {
+        .name = value.label, .text = value.text, .origin = xgn_origin(reader, node->line), .element = node->written};
     int unknown = gni_xgn_attribute(node, type) != NULL ? GNI_LENGTH(types) - 1 : 0;
     spec.type = types[gni_xgn_choice(reader, node, type, "double, string, vector, number, text, json", unknown)];
     spec.history = gni_xgn_bound(reader, node, AT_HISTORY, 1);
@@ -58,6 +59,7 @@ void gni_xgn_read_place(xgn_reader *reader, xgn_node *node, void *context)
     (void)context;
     gn_place_spec spec = gn_place_defaults(gni_xgn_value(reader, node, AT_ID).text);
     spec.origin = xgn_origin(reader, node->line);
+    spec.element = node->written;
     spec.name = gni_xgn_value(reader, node, AT_NAME).text;
     spec.priority = gni_xgn_number(reader, node, AT_PRIORITY, spec.priority);
     spec.capacity = gni_xgn_bound(reader, node, AT_CAPACITY, spec.capacity);
@@ -130,6 +132,7 @@ void gni_xgn_read_source(xgn_reader *reader, xgn_node *node, void *context)
     (void)context;
     gn_source_spec spec = gn_source_defaults(gni_xgn_value(reader, node, AT_ID).text, NULL);
     spec.origin = xgn_origin(reader, node->line);
+    spec.element = node->written;
     spec.host = gni_xgn_value(reader, node, AT_HOST).text;
     spec.name = gni_xgn_value(reader, node, AT_NAME).text;
     spec.priority = gni_xgn_number(reader, node, AT_PRIORITY, spec.priority);

@@ -6,15 +6,14 @@
 #include "base/array.h"
 #include "base/map.h"
 #include "base/text.h"
-#include "gn/io/xgn/document.h"
+#include "gn/io/xgn/tree.h"
 
 #include <gnet/gn/io.h>
-
-#include <sys/stat.h>
 
 typedef struct xgn_reader {
     const char *file;
     gni_problems *problems;
+    gn_resolver resolver;
     gn_builder *builder;
     gni_arena lasting; /* Until the whole net is read. */
     gni_arena passing; /* Until the part in hand is with the builder. */
@@ -29,13 +28,15 @@ typedef struct xgn_reader {
     gni_text expansion;
 
     GNI_ARRAY(gn_code) code;
-    gni_map imported;
+    gni_map imported_names, imported_code;
     bool code_is_missing;
 
     int nesting;            /* How many models this one is inside. */
     size_t *subnets_loaded; /* By all of them together. */
     GNI_ARRAY(const gn_net *) subnets;
     gni_map subnet_files;
+    /* `computed` of the `with` that set this model's parameters, and of the one that is in hand. */
+    bool settings_are_computed, subnet_settings_are_computed;
 
     bool maybe_gennete;
     GNI_ARRAY(struct xgn_landmark) landmarks;
@@ -52,6 +53,7 @@ typedef struct xgn_value {
     const char *label, *text;
     int line;
     bool may_be_text; /* It is read as a number only for want of a type. */
+    bool computed;    /* A template put a -1 into it that arithmetic gave, which does not mean "no bound". */
 } xgn_value;
 
 #define XGN_ERROR(reader, line, ...) gni_report((reader)->problems, GN_ERROR, xgn_origin(reader, line), __VA_ARGS__)
@@ -70,20 +72,22 @@ static inline bool xgn_allocated(xgn_reader *reader, bool success)
     return success;
 }
 
+/* build.c */
+/** Releases the tree. `parent` is reading the model that this is a sub-net of, or is NULL. */
+gn_net *gni_xgn_build(xgn_tree tree, const char *file, const gn_load_options *options, const xgn_reader *parent,
+                      gni_problems *problems);
+
 /* formulas.c */
 /** Gives false after reporting why it has no value. The result's text is in `passing`. */
 bool gni_xgn_evaluate(xgn_reader *reader, xgn_value formula, gn_param *out);
 /** Replaces each `{formula}`. In the id of a part, one that looks misspelt is an error. */
-const char *gni_xgn_expand(xgn_reader *reader, xgn_value template, bool is_id);
+xgn_value gni_xgn_expand(xgn_reader *reader, xgn_value template, bool is_id);
 /** Counts text that the file does not itself contain against the limit. */
 bool gni_xgn_charge_text(xgn_reader *reader, size_t bytes, int line);
 void gni_xgn_release_formulas(xgn_reader *reader);
 
-/* subnets.c, and what it needs of code.c and load.c */
+/* subnets.c */
 gn_subnet gni_xgn_subnet(xgn_reader *reader, const xgn_node *node);
-bool gni_xgn_find_file(gni_text *path, const char *model, char *name, struct stat *facts);
-gn_net *gni_xgn_load_nested(const xgn_reader *parent, const char *path, const gn_load_options *options,
-                            gni_problems *problems);
 
 /* values.c. An attribute that is absent or blank gives the fallback. */
 xgn_value gni_xgn_value(xgn_reader *reader, const xgn_node *node, xgn_name name);
@@ -95,7 +99,7 @@ xgn_value gni_xgn_trim(xgn_reader *reader, xgn_value value);
 /** Takes the first word off a list, and gives no text at its end. */
 xgn_value gni_xgn_next_word(xgn_reader *reader, xgn_value *list);
 double gni_xgn_to_number(xgn_reader *reader, xgn_value value, double fallback);
-/** A number for which -1 means infinity. */
+/** A number for which -1 means infinity, unless arithmetic gave it. */
 double gni_xgn_to_bound(xgn_reader *reader, xgn_value value, double fallback);
 gn_function gni_xgn_to_function(xgn_reader *reader, xgn_value value);
 double gni_xgn_number(xgn_reader *reader, const xgn_node *node, xgn_name name, double fallback);
@@ -121,8 +125,6 @@ bool gni_xgn_check_name(xgn_reader *reader, const xgn_node *node, xgn_name attri
 /* code.c */
 /** Gathers the code, and gives its language. */
 gn_language gni_xgn_read_code(xgn_reader *reader, const xgn_node *net);
-/** Why a file could not be read, without its name. */
-const char *gni_xgn_reason(const gn_error *error, const char *path);
 
 /* parts.c and transition.c */
 xgn_visitor gni_xgn_read_place, gni_xgn_read_source, gni_xgn_read_transition;

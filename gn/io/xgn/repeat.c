@@ -38,7 +38,7 @@ static range read_range(xgn_reader *reader, const xgn_node *repeat)
 static bool begin_turn(xgn_reader *reader, range loop, size_t turn)
 {
     reader->counters.count -= turn > 0;
-    gn_param counter = {.name = loop.counter, .number = loop.from + (double)turn * loop.step};
+    gn_param counter = {.name = loop.counter, .number = loop.from + (double)turn * loop.step, .computed = true};
     return turn < loop.turns && !reader->halted && xgn_allocated(reader, GNI_PUSH(reader->counters, counter));
 }
 

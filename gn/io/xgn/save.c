@@ -254,7 +254,8 @@ static void write_list(xgn_writer *writer, xgn_element list, size_t count, void 
 static void put_settings(xgn_writer *writer, const gn_net_spec *spec)
 {
     bool gntcfl = spec->language == GN_GNTCFL;
-    put_if(writer, spec->clock == GN_CLOCK_EVENT, AT_CLOCK, "event");
+    put_if(writer, spec->clock == GN_CLOCK_EVENT || spec->clock_is_stated, AT_CLOCK,
+           spec->clock == GN_CLOCK_EVENT ? "event" : "stepped");
     put_bound(writer, AT_TIME, spec->horizon, NAN);
     put_number(writer, AT_TIME_START, spec->time_start, 0);
     put_number(writer, AT_TIME_STEP, spec->time_step, 1);

@@ -1,5 +1,6 @@
 /* The models that stand in place of places and transitions. */
 #include "base/list.h"
+#include "gn/io/load.h"
 #include "gn/io/xgn/reader.h"
 
 #include <stdlib.h>
@@ -29,10 +30,10 @@ static void forward_error(const gn_problem *problem, void *user)
         gni_report_failure(nested->outer, nested->own.first.status, problem->origin, "%s", problem->message);
 }
 
-static gn_net *load(xgn_reader *reader, const char *path, xgn_value with, int line)
+static gn_net *load(xgn_reader *reader, gni_file *file, xgn_value with, int line)
 {
     gn_setting settings[MAX_SETTINGS];
-    gn_load_options options = {.params = settings};
+    gn_load_options options = {.params = settings, .resolver = reader->resolver};
     if (reader->nesting == MAX_NESTING || ++*reader->subnets_loaded > MAX_SUBNETS) {
         XGN_ERROR(reader, line, "sub-nets may be nested %d deep and number %d; does one contain itself?", MAX_NESTING,
                   MAX_SUBNETS);
@@ -47,26 +48,47 @@ static gn_net *load(xgn_reader *reader, const char *path, xgn_value with, int li
         return NULL;
     }
     nested_problems problems = {{.reporter = {forward_error, &problems}}, reader->problems};
-    gn_net *net = gni_xgn_load_nested(reader, path, &options, &problems.own);
+    reader->subnet_settings_are_computed = with.computed;
+    gn_net *net = gni_load_file(file, &options, reader, &problems.own);
     gn_builder_adopt(reader->builder, net);
     return net;
 }
 
-/* Each file is loaded once for each way of setting its parameters. */
-static const gn_net *find_or_load(xgn_reader *reader, gni_text *path, xgn_value with, int line)
+static const gn_net *seek_and_load(xgn_reader *reader, xgn_value name, xgn_value with)
 {
-    size_t length = path->count;
-    gni_text_append(path, "", 1);
-    gni_text_add(path, with.text != NULL ? with.text : "");
-    const char *key = path->failed ? NULL : gni_arena_substring(&reader->lasting, path->items, path->count);
-    if (!xgn_allocated(reader, key != NULL && length > 0))
-        return NULL;
-    uint32_t index = gni_map_find(&reader->subnet_files, key, path->count);
-    if (index != GNI_NOT_FOUND)
-        return reader->subnets.items[index];
-    const gn_net *net = load(reader, key, with, line);
-    xgn_allocated(reader, GNI_PUSH(reader->subnets, net) && gni_map_set(&reader->subnet_files, key, path->count,
-                                                                        (uint32_t)reader->subnets.count - 1));
+    const gn_net *net = NULL;
+    gni_file file = {0};
+    gn_error error;
+    if (gni_file_seek(&file, &reader->resolver, reader->file, name.text, GNI_MAX_MODEL_BYTES, &error) != GN_OK)
+        gni_report_failure(reader->problems, error.status, xgn_origin(reader, name.line), "the sub-net '%.200s' %.700s",
+                           name.text, gni_file_failure(&file, &error));
+    else if (!file.found)
+        XGN_ERROR(reader, name.line, "the sub-net '%.200s' was not found; it is sought relative to the model",
+                  name.text);
+    else
+        net = load(reader, &file, with, name.line);
+    gni_file_release(&file);
+    return net;
+}
+
+/* Each file is loaded once for each way of setting its parameters. */
+static const gn_net *recall_or_load(xgn_reader *reader, xgn_value name, xgn_value with)
+{
+    gni_text key = {0};
+    gni_text_printf(&key, "%d %zu %s%s", with.computed, strlen(name.text), name.text,
+                    with.text != NULL ? with.text : "");
+    const gn_net *net = NULL;
+    uint32_t index = gni_map_find(&reader->subnet_files, gni_text_string(&key), key.count);
+    if (index != GNI_NOT_FOUND) {
+        net = reader->subnets.items[index];
+    } else if (xgn_allocated(reader, !key.failed)) {
+        net = seek_and_load(reader, name, with);
+        const char *kept = gni_arena_string(&reader->lasting, key.items);
+        xgn_allocated(reader,
+                      kept != NULL && GNI_PUSH(reader->subnets, net) &&
+                          gni_map_set(&reader->subnet_files, kept, key.count, (uint32_t)reader->subnets.count - 1));
+    }
+    free(key.items);
     return net;
 }
 
@@ -74,19 +96,9 @@ gn_subnet gni_xgn_subnet(xgn_reader *reader, const xgn_node *node)
 {
     xgn_value file = gni_xgn_value(reader, node, AT_SUBNET), with = gni_xgn_value(reader, node, AT_WITH);
     gn_subnet subnet = {.file = file.text, .with = with.text};
-    if (file.text == NULL) {
-        if (with.text != NULL)
-            XGN_ERROR(reader, with.line, "'with' sets the parameters of a sub-net, but there is no 'subnet'");
-        return subnet;
-    }
-    gni_text path = {0};
-    struct stat facts;
-    char *name = gni_arena_string(&reader->passing, file.text);
-    if (name != NULL && gni_xgn_find_file(&path, reader->file, name, &facts) && S_ISREG(facts.st_mode))
-        subnet.net = find_or_load(reader, &path, with, file.line);
-    else if (xgn_allocated(reader, name != NULL && !path.failed))
-        XGN_ERROR(reader, file.line, "the sub-net '%.200s' was not found; it is sought relative to the model",
-                  file.text);
-    free(path.items);
+    if (file.text != NULL)
+        subnet.net = recall_or_load(reader, file, with);
+    else if (with.text != NULL)
+        XGN_ERROR(reader, with.line, "'with' sets the parameters of a sub-net, but there is no 'subnet'");
     return subnet;
 }

@@ -16,6 +16,7 @@ typedef struct draft {
     word_list matrix; /* Positional predicates. */
     GNI_ARRAY(double) capacities;
     int matrix_line, capacities_line;
+    gn_element matrix_element;
 } draft;
 
 static void read_point(xgn_reader *reader, xgn_node *node, void *context)
@@ -57,10 +58,12 @@ static void read_port(xgn_reader *reader, xgn_node *node, void *context)
     if (node->element == XGN_TEXT) {
         xgn_value list = gni_xgn_content(reader, node, "place"), word;
         while (!reader->halted && (word = gni_xgn_next_word(reader, &list)).text != NULL)
-            xgn_allocated(reader, GNI_PUSH(*ports, (gn_port){word.text, .origin = xgn_origin(reader, word.line)}));
+            xgn_allocated(reader, GNI_PUSH(*ports, (gn_port){word.text, .origin = xgn_origin(reader, word.line),
+                                                             .element = node->written}));
         return;
     }
-    gn_port port = {gni_xgn_value(reader, node, AT_REF).text, .origin = xgn_origin(reader, node->line)};
+    gn_port port = {gni_xgn_value(reader, node, AT_REF).text, .origin = xgn_origin(reader, node->line),
+                    .element = node->written};
     port.entry = gni_xgn_value(reader, node, AT_ENTRY).text;
     point_list points = {0};
     gni_xgn_each(reader, node, read_point, &points);
@@ -74,9 +77,10 @@ static void read_port(xgn_reader *reader, xgn_node *node, void *context)
     xgn_allocated(reader, GNI_PUSH(*ports, port));
 }
 
-static void add_arc(xgn_reader *reader, draft *made, const char *input, const char *output, xgn_value test, int line)
+static void add_arc(xgn_reader *reader, draft *made, const char *input, const char *output, xgn_value test, int line,
+                    gn_element element)
 {
-    gn_arc_spec arc = {input, output, gni_xgn_to_function(reader, test), xgn_origin(reader, line)};
+    gn_arc_spec arc = {input, output, gni_xgn_to_function(reader, test), xgn_origin(reader, line), element};
     if (arc.predicate.script == NULL)
         XGN_ERROR(reader, line, "the predicate is empty; write true, false, a function's name or an expression");
     xgn_allocated(reader, GNI_PUSH(made->arcs, arc));
@@ -94,7 +98,7 @@ static void read_predicate(xgn_reader *reader, xgn_node *node, void *context)
     const char *input = gni_xgn_required(reader, node, AT_INPUT).text;
     const char *output = gni_xgn_required(reader, node, AT_OUTPUT).text;
     if (input != NULL && output != NULL)
-        add_arc(reader, made, input, output, gni_xgn_trim(reader, text), node->line);
+        add_arc(reader, made, input, output, gni_xgn_trim(reader, text), node->line, node->written);
 }
 
 static void read_capacities(xgn_reader *reader, xgn_node *node, void *context)
@@ -110,6 +114,7 @@ static void read_section(xgn_reader *reader, xgn_node *node, void *context)
     draft *made = context;
     if (node->element == XGN_PREDICATES) {
         made->matrix_line = node->line;
+        made->matrix_element = node->written;
         if (gni_xgn_attribute(node, AT_DEFAULT) != NULL)
             made->spec.default_predicate = gni_xgn_function(reader, node, AT_DEFAULT);
         gni_xgn_each(reader, node, read_predicate, made);
@@ -137,7 +142,8 @@ static void add_positional_arcs(xgn_reader *reader, draft *made)
     const xgn_value *test = made->matrix.items;
     for (size_t i = 0; i < made->inputs.count; i++)
         for (size_t j = 0; j < made->outputs.count; j++, test++)
-            add_arc(reader, made, made->inputs.items[i].place, made->outputs.items[j].place, *test, test->line);
+            add_arc(reader, made, made->inputs.items[i].place, made->outputs.items[j].place, *test, test->line,
+                    made->matrix_element);
 }
 
 static void complete(xgn_reader *reader, draft *made)
@@ -163,6 +169,7 @@ void gni_xgn_read_transition(xgn_reader *reader, xgn_node *node, void *context)
     draft made = {.spec = gn_transition_defaults(gni_xgn_value(reader, node, AT_ID).text)};
     gn_transition_spec *spec = &made.spec;
     spec->origin = xgn_origin(reader, node->line);
+    spec->element = node->written;
     spec->name = gni_xgn_value(reader, node, AT_NAME).text;
     spec->priority = gni_xgn_number(reader, node, AT_PRIORITY, spec->priority);
     spec->start_time = gni_xgn_number(reader, node, AT_START_TIME, spec->start_time);

@@ -15,7 +15,7 @@ static const char *part_of(xgn_reader *reader, const char *text, size_t length)
 static void skip(xgn_value *value, const char *characters)
 {
     const char *start = value->text + strspn(value->text, characters);
-    value->line += gni_xgn_count_lines(value->text, start);
+    value->line += xml_count_lines(value->text, start);
     value->text = start;
 }
 
@@ -23,7 +23,7 @@ xgn_value gni_xgn_trim(xgn_reader *reader, xgn_value value)
 {
     if (value.text == NULL)
         return value;
-    skip(&value, XGN_SPACE);
+    skip(&value, XML_SPACE);
     size_t length = strlen(value.text);
     while (length > 0 && (unsigned char)value.text[length - 1] <= ' ')
         length--;
@@ -33,11 +33,12 @@ xgn_value gni_xgn_trim(xgn_reader *reader, xgn_value value)
 
 xgn_value gni_xgn_next_word(xgn_reader *reader, xgn_value *list)
 {
-    static const char separators[] = XGN_SPACE ",;";
+    static const char separators[] = XML_SPACE ",;";
 
     skip(list, separators);
     size_t length = strcspn(list->text, separators);
-    xgn_value word = {list->label, length > 0 ? part_of(reader, list->text, length) : NULL, .line = list->line};
+    xgn_value word = *list;
+    word.text = length > 0 ? part_of(reader, list->text, length) : NULL;
     list->text += length;
     return word;
 }
@@ -48,7 +49,7 @@ xgn_value gni_xgn_value(xgn_reader *reader, const xgn_node *node, xgn_name name)
     if (attribute == NULL)
         return (xgn_value){.line = node->line};
     xgn_value value = {gni_xgn_attribute_name(name), attribute->value, .line = attribute->line};
-    value.text = gni_xgn_expand(reader, value, gni_xgn_is_id(name));
+    value = gni_xgn_expand(reader, value, gni_xgn_is_id(name));
     return name == AT_VALUE || name == AT_NAME ? value : gni_xgn_trim(reader, value);
 }
 
@@ -66,32 +67,34 @@ xgn_value gni_xgn_content(xgn_reader *reader, const xgn_node *node, const char *
     const xgn_node *text = node->element == XGN_TEXT ? node : node->children;
     if (text == NULL || text->element != XGN_TEXT)
         return (xgn_value){label, "", .line = node->line};
-    xgn_value value = {label, text->text, .line = text->line};
-    value.text = gni_xgn_expand(reader, value, false);
-    return value;
+    return gni_xgn_expand(reader, (xgn_value){label, text->text, .line = text->line}, false);
+}
+
+/* False if there is none, or after reporting why it is not a number. */
+static bool read_number(xgn_reader *reader, xgn_value value, gn_param *out)
+{
+    if (value.text == NULL || !gni_xgn_evaluate(reader, value, out))
+        return false;
+    if (out->text == NULL && !isnan(out->number))
+        return true;
+    XGN_ERROR(reader, value.line, "%s=\"%.200s\" is %s", value.label, value.text,
+              out->text != NULL ? "text, where a number is needed" : "not a number (NaN)");
+    return false;
 }
 
 double gni_xgn_to_number(xgn_reader *reader, xgn_value value, double fallback)
 {
     gn_param result;
-    if (value.text == NULL || !gni_xgn_evaluate(reader, value, &result))
-        return fallback;
-    if (result.text == NULL && !isnan(result.number))
-        return result.number;
-    XGN_ERROR(reader, value.line, "%s=\"%.200s\" is %s", value.label, value.text,
-              result.text != NULL ? "text, where a number is needed" : "not a number (NaN)");
-    return fallback;
+    return read_number(reader, value, &result) ? result.number : fallback;
 }
 
 double gni_xgn_to_bound(xgn_reader *reader, xgn_value value, double fallback)
 {
-    if (value.text == NULL)
+    gn_param result;
+    if (!read_number(reader, value, &result))
         return fallback;
-    double number = gni_xgn_to_number(reader, value, fallback);
     /* Only a -1 that was written as such: count="n - 1" must not become endless when n is 0. */
-    if (number == -1 && (strpbrk(value.text + 1, "+-*/") == NULL || strchr(value.text, '?') != NULL))
-        return INFINITY;
-    return number;
+    return result.number == -1 && !result.computed ? INFINITY : result.number;
 }
 
 gn_function gni_xgn_to_function(xgn_reader *reader, xgn_value value)

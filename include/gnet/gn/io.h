@@ -3,14 +3,11 @@
 #define GNET_GN_IO_H
 
 #include <gnet/gn/net.h>
+#include <gnet/gn/setting.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-typedef struct gn_setting {
-    const char *name, *value;
-} gn_setting;
 
 /** All zero is a valid default, and so is a NULL pointer to it. */
 typedef struct gn_load_options {
@@ -18,6 +15,7 @@ typedef struct gn_load_options {
     size_t param_count;
     gn_reporter reporter;
     gn_engine engine;
+    gn_resolver resolver; /* Of the model itself, its imports and its sub-nets. */
 } gn_load_options;
 
 /** Reads a model in XGN or in OnlineGN's JSON, whichever the file holds. The caller owns `*out`, which is NULL on

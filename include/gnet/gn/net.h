@@ -20,6 +20,19 @@ typedef struct gn_token gn_token;
 typedef uint32_t gn_index;
 #define GN_NO_INDEX UINT32_MAX
 
+/** An element of a model's XML: see gnet/gn/document.h. The `element` of a part is the one that made it, and so the
+ *  same for all the parts that a <repeat> makes from one. A part that came from elsewhere has GN_NO_ELEMENT. */
+typedef uint32_t gn_element;
+#define GN_NO_ELEMENT 0
+
+/** Supplies the files that a model names, in place of the file system. All zero means the file system. */
+typedef struct gn_resolver {
+    /** Gives the content of the file at `path` and sets `*size`, or gives NULL if there is none. The content is copied
+     *  at once. A run calls it too, on the run's thread, when a script loads a sub-net. */
+    const char *(*read)(const char *path, size_t *size, void *user);
+    void *user; /* It must outlive the net. */
+} gn_resolver;
+
 /** What a C predicate's answer depends on, which decides when a token that it blocks is tried again. */
 typedef enum gn_reads {
     GN_READS_ANYTHING, /* Tried in every step. */
@@ -81,6 +94,12 @@ typedef struct gn_net_spec {
      *  is worth prefetching. Some may have left already. It must change nothing. */
     void (*foresee)(const gn_sim *sim, const gn_token *const *tokens, size_t count);
     gn_origin origin; /* Sub-nets are sought beside its file. */
+    gn_element element;
+    bool clock_is_stated; /* So no warning suggests the other. */
+    gn_resolver resolver;
+    /** Makes the net that a script names as a sub-net, which the run then owns, or sets `*out` to NULL if there is
+     *  none of that name. If this is NULL, the name is that of a model file, which comes from `resolver`. */
+    gn_status (*load_subnet)(const struct gn_net_spec *parent, const char *name, gn_net **out, gn_error *error);
 } gn_net_spec;
 
 /** An initial characteristic. */
@@ -91,6 +110,7 @@ typedef struct gn_char_spec {
     double number;
     double history; /* How many values it remembers; 0 is taken as 1. */
     gn_origin origin;
+    gn_element element;
 } gn_char_spec;
 
 /** A net that stands in place of a place or a transition. */
@@ -118,6 +138,7 @@ typedef struct gn_place_spec {
     const char *entry; /* The place where tokens enter the sub-net; NULL for its namesake or its only input. */
     gn_point position;
     gn_origin origin;
+    gn_element element;
 } gn_place_spec;
 
 /** An input or output of a transition, with the line that is drawn to it. */
@@ -127,6 +148,7 @@ typedef struct gn_port {
     size_t point_count;
     gn_origin origin;
     const char *entry; /* As for a place, if this is an input of a transition that has a sub-net. */
+    gn_element element;
 } gn_port;
 
 /** A cell of a transition's index matrix. If one is given twice, the later counts. */
@@ -134,6 +156,7 @@ typedef struct gn_arc_spec {
     const char *input, *output;
     gn_function predicate; /* test; none means true */
     gn_origin origin;
+    gn_element element;
 } gn_arc_spec;
 
 typedef struct gn_transition_spec {
@@ -157,6 +180,7 @@ typedef struct gn_transition_spec {
     gn_subnet subnet;
     gn_point position, size;
     gn_origin origin;
+    gn_element element;
 } gn_transition_spec;
 
 typedef enum gn_source_kind {
@@ -178,13 +202,16 @@ typedef struct gn_source_spec {
     const gn_char_spec *chars;
     size_t char_count;
     gn_origin origin;
+    gn_element element;
 } gn_source_spec;
 
 /** A constant that scripts see by name: `text` if that is not NULL, else `number`. */
 typedef struct gn_param {
     const char *name, *text;
     double number;
-    bool fixed; /* The net's shape or numbers were computed from it, so a saved file does not let it be set. */
+    bool fixed;    /* The net's shape or numbers were computed from it, so a saved file does not let it be set. */
+    bool computed; /* Arithmetic gave its value. If that is -1, it does not mean "no bound". */
+    gn_element element;
 } gn_param;
 
 /** Function definitions in the net's language. `origin` is where the text's first character stands. */

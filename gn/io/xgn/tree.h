@@ -1,12 +1,12 @@
-/* An XGN file as a tree of known elements. It takes a fraction of the memory of libxml2's own tree, whose line numbers
- * are also too coarse: they mark the end of a tag, and attributes have none. */
-#ifndef GN_IO_XGN_DOCUMENT_H
-#define GN_IO_XGN_DOCUMENT_H
+/* What an XGN file means, as a tree of known elements: the form of a document from which a net is built. It leaves out
+ * how the file was typed, so it takes a fraction of the memory of the form that can be edited. */
+#ifndef GN_IO_XGN_TREE_H
+#define GN_IO_XGN_TREE_H
 
-#include "base/arena.h"
 #include "gn/io/xgn/grammar.h"
+#include "gn/io/xml/syntax.h"
 
-#define XGN_SPACE " \t\r\n"
+#include <gnet/gn/net.h>
 
 typedef struct xgn_attribute {
     const char *value;
@@ -21,20 +21,23 @@ typedef struct xgn_node {
         const char *text; /* Of an XGN_TEXT: all that stands between two tags. */
     };
     int line;
+    gn_element written; /* The element of the document that it is, or that holds it. */
     uint8_t element;
     uint8_t attribute_count;
     bool measured; /* A <repeat> that has been counted against the limits. */
     xgn_attribute attributes[];
 } xgn_node;
 
-typedef struct xgn_document {
+typedef struct xgn_tree {
     gni_arena arena;
     xgn_node *net; /* The <gn>; NULL if there is none, or the XML is malformed. */
     bool in_gn_ide_namespace;
-} xgn_document;
+} xgn_tree;
 
-/** Reports what the grammar does not allow, and leaves it out. The caller releases the arena. */
-xgn_document gni_xgn_parse(const char *xml, size_t size, const char *file, gni_problems *problems);
+/** Reports what the grammar does not allow, and leaves it out. `elements` has the number of each of the file's
+ *  elements in order, or is NULL if they count up from 1. The caller releases the arena. */
+xgn_tree gni_xgn_parse(const char *xml, size_t size, const char *file, const gn_element *elements,
+                       gni_problems *problems);
 
 static inline const xgn_attribute *gni_xgn_attribute(const xgn_node *node, xgn_name name)
 {
@@ -42,14 +45,6 @@ static inline const xgn_attribute *gni_xgn_attribute(const xgn_node *node, xgn_n
         if (node->attributes[i].name == name)
             return &node->attributes[i];
     return NULL;
-}
-
-static inline int gni_xgn_count_lines(const char *start, const char *end)
-{
-    int count = 0;
-    for (; start < end; start++)
-        count += *start == '\n';
-    return count;
 }
 
 #endif
