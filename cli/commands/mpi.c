@@ -2,8 +2,8 @@
 #include "base/output.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/mpi_answers.h"
-#include "cli/commands/recorded.h"
 #include "cli/support/files.h"
+#include "cli/support/launch.h"
 #include "cli/support/problems.h"
 #include "cli/support/session.h"
 #include "cli/support/table.h"
@@ -213,7 +213,8 @@ static int run_one(request *asked)
     gnmpi_schedule *schedule;
     gnmpi_run *run = NULL;
     gn_error error;
-    gn_status status = question->file != NULL ? cli_read_schedule(question->file, asked->algorithm, &schedule, &error)
+    gn_status status = question->file != NULL ? gnmpi_read_schedule_reporting(question->file, asked->algorithm,
+                                                                              cli_warning_printer(), &schedule, &error)
                                               : gnmpi_pattern_build(&question->pattern, &schedule, &error);
     if (status == GN_OK) {
         cli_protect_schedule(schedule);

@@ -1,7 +1,8 @@
 /* Choosing the reader for a file. */
 #include "base/error.h"
 #include "mpi_patterns/formats/formats.h"
-#include "mpi_patterns/record/recording.h"
+
+#include <gnet/mpi/record.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -54,18 +55,36 @@ static gn_status read_any(gnmpii_lines *lines, const char *algorithms, gnmpi_sch
     return gnmpii_read_goal(lines, out, error);
 }
 
-gn_status gnmpi_read_schedule_using(const char *path, const char *algorithms, gnmpi_schedule **out, gn_error *error)
+static gn_status read_recording(const char *folder, const char *algorithms, gn_reporter reporter, gnmpi_schedule **out,
+                                gn_error *error)
+{
+    gnmpi_recording *recording;
+    gn_status status = gnmpi_recording_read(folder, &recording, error);
+    if (status == GN_OK)
+        gnmpi_recording_warn(recording, reporter);
+    status = status ? status : gnmpi_recording_schedule(recording, algorithms, out, error);
+    gnmpi_recording_destroy(recording);
+    return status;
+}
+
+gn_status gnmpi_read_schedule_reporting(const char *path, const char *algorithms, gn_reporter reporter,
+                                        gnmpi_schedule **out, gn_error *error)
 {
     *out = NULL;
     struct stat kind;
     if (stat(path, &kind) == 0 && S_ISDIR(kind.st_mode))
-        return gnmpii_read_recorded_schedule(path, algorithms, out, error);
+        return read_recording(path, algorithms, reporter, out, error);
     gnmpii_lines lines;
     gn_status status = gnmpii_open_lines(&lines, path, error);
     if (status == GN_OK)
         status = read_any(&lines, algorithms, out, error);
     gnmpii_close_lines(&lines);
     return status;
+}
+
+gn_status gnmpi_read_schedule_using(const char *path, const char *algorithms, gnmpi_schedule **out, gn_error *error)
+{
+    return gnmpi_read_schedule_reporting(path, algorithms, (gn_reporter){0}, out, error);
 }
 
 gn_status gnmpi_read_schedule(const char *path, gnmpi_schedule **out, gn_error *error)

@@ -196,7 +196,7 @@ def test_buffers_are_specified_as_in_mpi4py() -> None:
     assert gathering([data, [1, 9], [0, 1], mpi.INT]) == gathering([data, ([1, 9], [0, 1]), mpi.INT]) == 120 + 35
 
 
-def test_a_recording_runs_on_its_own_machine(tmp_path: Path) -> None:
+def test_a_recording_runs_on_its_own_machine(tmp_path: Path, gnrun: Callable[..., Any]) -> None:
     def entry(kind: int, flavour: int, subject: int, first: int, second: int) -> bytes:
         return struct.pack("=HHIqq", kind, flavour, subject, first, second)
 
@@ -206,3 +206,4 @@ def test_a_recording_runs_on_its_own_machine(tmp_path: Path) -> None:
     (tmp_path / "machine.json").write_text('{"L": 77}')
     recording = mpi.load(tmp_path)
     assert recording.run().machine == recording.run(tmp_path / "machine.json").machine != recording.run(LOGP).machine
+    assert recording.run().to_dict() == gnrun("mpi", tmp_path)

@@ -91,3 +91,9 @@ def test_a_key_is_warned_of_if_it_changes_nothing(base, ranks, keys, reason):
         changed = pattern.run(mpi.Machine(base, **keys)).time != pattern.run(base).time
     assert changed == (reason is None)
     assert [reason in str(warning.message) for warning in heard] == ([] if changed else [True])
+
+
+def test_a_recording_is_the_same(gnrun):
+    folder = Path(__file__).parents[2] / "tests/data/released/recording"
+    result = mpi.load(folder).run()
+    assert (result.to_dict(), result.recorded_time) == (gnrun("mpi", folder), 851570)

@@ -83,6 +83,9 @@ gn_status gnmpi_read_schedule(const char *path, gnmpi_schedule **out, gn_error *
 /** The same, with algorithms for a trace's collectives as gnmpi_choose_algorithms takes them. GOAL text has no
  *  collectives, so there anything but NULL is an error. */
 gn_status gnmpi_read_schedule_using(const char *path, const char *algorithms, gnmpi_schedule **out, gn_error *error);
+/** The same, and warns of what a recording lacks. */
+gn_status gnmpi_read_schedule_reporting(const char *path, const char *algorithms, gn_reporter reporter,
+                                        gnmpi_schedule **out, gn_error *error);
 /** Reads GOAL text in one pass. `name` stands for the stream in messages. */
 gn_status gnmpi_read_goal(FILE *stream, const char *name, gnmpi_schedule **out, gn_error *error);
 /** Writes GOAL text that reads back as the same operations and dependencies, labelled l1, l2, ... on each rank. */

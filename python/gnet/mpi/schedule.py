@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeAlias, TypedDict
 
 from gnet import _report
-from gnet._c import C, Memory, Path, call, decode, encode, fetch, ffi, lib, names, own, take_text
+from gnet._c import C, Memory, Path, call, decode, encode, fetch, ffi, lib, names, own, reporting, take_text
 from gnet._session import Limits, Recorder, sim_options, tracing_to
 from gnet.errors import DeadlockError, ModelWarning, RunError
 from gnet.mpi.machine import Machine, MachineLike
@@ -110,7 +110,10 @@ def choices(algorithms: Algorithms) -> str | None:
 
 def load(path: Path, algorithms: Algorithms = None) -> Schedule:
     """Reads GOAL text, traces or a recording. `algorithms` chooses for collectives: "ring", or {"bcast": "linear"}."""
-    schedule = Schedule(fetch(lib.gnmpi_read_schedule_using, encode(path), encode(choices(algorithms))), str(path))
+    memory, reporter = Memory(), ffi.new("gn_reporter *")
+    with reporting(memory, reporter):
+        read = fetch(lib.gnmpi_read_schedule_reporting, encode(path), encode(choices(algorithms)), reporter[0])
+        schedule = Schedule(read, str(path))
     schedule.machine = Machine(take_text(lib.gnmpi_usual_machine(encode(path))))
     return schedule
 
