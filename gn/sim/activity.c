@@ -1,4 +1,5 @@
 /* Busy intervals: the holds in activity places, and those that functions report, on their way to the overlap meter. */
+#include "gn/sim/activity.h"
 #include "base/number.h"
 #include "gn/sim/motion.h"
 

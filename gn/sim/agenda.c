@@ -1,5 +1,6 @@
 #include "gn/sim/agenda.h"
 
+#include "gn/sim/failure.h"
 #include "gn/sim/state.h"
 
 #include <stdlib.h>

@@ -7,6 +7,9 @@
 /* A predicate that did any of these must be tested again in the next step. */
 enum { GNI_IMPURE = GNI_HAD_EFFECT | GNI_DREW_RANDOM | GNI_READ_UNKNOWN };
 
+bool gni_judge_result(gn_sim *sim, gn_value result);
+void gni_token_keep_degrees(gn_sim *sim, gn_token *token, gn_key key, ifs_pair degrees);
+
 GNI_COLD double gni_fail_not_a_number(gn_sim *sim, gn_value value);
 
 GNI_INLINE gn_value gni_call_back(gn_sim *sim, const gn_function *spec, gni_role role, gn_token *token,

@@ -1,4 +1,6 @@
 /* The characteristics of tokens. One that remembers more than its value holds a history object in place of it. */
+#include "gn/sim/chars.h"
+#include "gn/sim/failure.h"
 #include "gn/sim/state.h"
 
 #include <stdlib.h>

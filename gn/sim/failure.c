@@ -1,4 +1,5 @@
 /* Failing a run, with a message that says where, in what, for which token and when. */
+#include "gn/sim/failure.h"
 #include "base/error.h"
 #include "base/number.h"
 #include "gn/sim/call.h"

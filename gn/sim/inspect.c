@@ -1,4 +1,5 @@
 /* Questions about a run: where its tokens are. */
+#include "gn/sim/failure.h"
 #include "gn/sim/state.h"
 
 static const gni_place_state *read_place(const gn_sim *sim, gn_index place)

@@ -1,5 +1,7 @@
 /* Finding tokens by age and by id. A move keeps no index: one is made when a script first asks, and each question then
  * adds the tokens that have arrived since the last, which are at the ends of their places' lists. */
+#include "gn/sim/lookup.h"
+#include "gn/sim/failure.h"
 #include "gn/sim/state.h"
 
 #include <stdlib.h>

@@ -1,5 +1,7 @@
 /* The less common parts of moving a token: observers, waking, changed holds, and removal. */
 #include "gn/sim/motion.h"
+#include "gn/sim/activity.h"
+#include "gn/sim/subnets.h"
 
 void gni_report_event(gn_sim *sim, gn_event_kind kind, const gn_token *token, const gn_token *holder,
                       const gni_place_state *place, const gni_place_state *from, bool settled)

@@ -4,6 +4,24 @@
 #define GN_SIM_MOTION_H
 
 #include "gn/sim/call.h"
+#include "gn/sim/chars.h"
+#include "gn/sim/failure.h"
+#include "gn/sim/merge.h"
+#include "gn/sim/sleep.h"
+#include "gn/sim/sources.h"
+#include "gn/sim/transitions.h"
+#include "gn/sim/wait_queue.h"
+
+GNI_NOINLINE void gni_report_event(gn_sim *sim, gn_event_kind kind, const gn_token *token, const gn_token *holder,
+                                   const gni_place_state *place, const gni_place_state *from, bool settled);
+void gni_place_gained_token(gn_sim *sim, gn_token *token);
+void gni_place_lost_token(gn_sim *sim, gn_token *token);
+GNI_COLD void gni_fail_overfull(gn_sim *sim, const gni_place_state *place, const gn_token *token);
+GNI_COLD void gni_fail_overpopulated(gn_sim *sim, gn_origin origin);
+/** Makes a token neither ready nor held, outside its place's visit. */
+void gni_token_withdraw(gn_sim *sim, gn_token *token);
+void gni_token_expel(gn_sim *sim, gn_token *token);
+void gni_token_set_leaving(gn_sim *sim, gn_token *token, gni_tick leaving);
 
 /** A token outside the net, whose cells and payload the caller fills in. NULL if the run has failed. */
 GNI_INLINE gn_token *gni_token_alloc(gn_sim *sim)

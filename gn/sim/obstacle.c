@@ -1,5 +1,6 @@
 /* Why a token is not moving. */
 #include "gn/sim/motion.h"
+#include "gn/sim/subnets.h"
 
 #include <stdio.h>
 

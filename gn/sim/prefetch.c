@@ -1,5 +1,7 @@
 /* Many tokens do not fit in the cache, and fetching each when its turn comes would take most of a run's time.
  * So they are fetched in batches, whose misses overlap. */
+#include "gn/sim/prefetch.h"
+#include "gn/sim/sleep.h"
 #include "gn/sim/state.h"
 
 static void fetch_surroundings(const gn_sim *sim, const gn_token *const *tokens, size_t count)

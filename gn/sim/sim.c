@@ -1,6 +1,13 @@
 /* Making and destroying a run. */
 #include "base/error.h"
+#include "gn/sim/activity.h"
+#include "gn/sim/failure.h"
+#include "gn/sim/lookup.h"
+#include "gn/sim/merge.h"
 #include "gn/sim/state.h"
+#include "gn/sim/subnets.h"
+#include "gn/sim/transitions.h"
+#include "gn/sim/wait_queue.h"
 
 #include <stdlib.h>
 

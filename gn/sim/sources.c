@@ -1,5 +1,7 @@
 /* The Enter phase: plain tokens and generators. A generator's waiting tokens are all alike, so it only counts them. */
 #include "gn/sim/motion.h"
+#include "gn/sim/names.h"
+#include "gn/sim/subnets.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,6 @@
 /* A run's statistics. The engine's counters only ever grow, so a reset notes where they stood. */
+#include "gn/sim/activity.h"
+#include "gn/sim/failure.h"
 #include "gn/sim/state.h"
 
 #include <stdlib.h>

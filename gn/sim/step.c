@@ -1,6 +1,10 @@
 /* The main loop: choosing the next step, the Leave phase, and deciding when a run is over. */
+#include "gn/sim/step.h"
 #include "base/error.h"
+#include "gn/sim/activity.h"
 #include "gn/sim/motion.h"
+#include "gn/sim/prefetch.h"
+#include "gn/sim/subnets.h"
 
 enum {
     WORK_BETWEEN_POLLS = 4096,

@@ -1,8 +1,10 @@
 /* Sub-nets in place of places and transitions. Each is a run of its own, stepped by an extra source that is
  * served after the model's own. A token that enters one, the guest, stays held in its place while a proxy token goes
  * through the sub-net for it. */
+#include "gn/sim/subnets.h"
 #include "base/splitmix.h"
 #include "gn/sim/motion.h"
+#include "gn/sim/step.h"
 
 #include <stdlib.h>
 

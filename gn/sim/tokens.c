@@ -1,5 +1,6 @@
 /* What functions and embedding programs may do to tokens. */
 #include "gn/sim/motion.h"
+#include "gn/sim/names.h"
 
 GNI_HOT gn_token *gn_sim_draft_token(gn_sim *sim)
 {

@@ -3,6 +3,9 @@
  * The inline functions take a `shape`, which is a constant wherever they are expanded. The compiler thus makes a copy
  * of the visit for each, without the tests for what such a place does not have. */
 #include "gn/sim/motion.h"
+#include "gn/sim/names.h"
+#include "gn/sim/prefetch.h"
+#include "gn/sim/subnets.h"
 
 static const gni_arc_set ALL_ARCS = UINT64_MAX;
 static const ifs_pair CERTAIN = {1, 0};

@@ -1,4 +1,5 @@
 /* Who is to be woken when what they read is written. */
+#include "gn/sim/motion.h"
 #include "gn/sim/state.h"
 
 #include <stdlib.h>
