@@ -290,4 +290,8 @@ void cli_print_summary(gn_sim *sim)
     print_tokens_inside(sim);
     print_tokens_left(sim);
     print_stuck(sim);
+    if (gn_sim_rounded_delays(sim) > 0)
+        printf("\nDelays were rounded up to whole steps %" PRIu64
+               " time%s. For exact times, write <gn clock=\"event\">.\n",
+               gn_sim_rounded_delays(sim), cli_plural(gn_sim_rounded_delays(sim)));
 }

@@ -80,6 +80,15 @@ static double measure_or(gn_sim *sim, const gni_function *function, gn_token *to
     return function != NULL && !gni_sim_failed(sim) ? gni_measure(sim, function, token) : fallback;
 }
 
+/** A hold that is as long as its estimate must not overrun it by the rounding of its end. */
+static double round_like_a_hold(gn_sim *sim, double estimate)
+{
+    if (sim->clock.stepped || !isfinite(estimate))
+        return estimate;
+    double now = sim->host.now, end = gni_time_after(&sim->grid, now, estimate), length = end - now;
+    return now + length < end ? nextafter(length, INFINITY) : length;
+}
+
 /* These functions run inside whichever one started the hold. */
 static ifs_activity describe_hold(gn_sim *sim, gn_token *token)
 {
@@ -103,7 +112,7 @@ static ifs_activity describe_hold(gn_sim *sim, gn_token *token)
         .rank = gni_sim_failed(sim) ? 0 : (uint32_t)rank,
         .kind = place->spec.activity == GN_COMPUTE ? IFS_COMPUTE : IFS_COMMUNICATE,
         .start = sim->host.now,
-        .estimate = estimate,
+        .estimate = round_like_a_hold(sim, estimate),
     };
 }
 

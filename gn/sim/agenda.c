@@ -68,6 +68,22 @@ static const gni_agenda_entry *end_of_page(const gni_bucket *bucket, const gni_p
     return page->next != NULL ? page->entries + GNI_PAGE_LENGTH : bucket->end;
 }
 
+static bool is_among(const gni_agenda_entry *entry, const gni_agenda_entry *end, gni_agenda_entry wanted)
+{
+    while (entry != end && (entry->tick != wanted.tick || entry->item != wanted.item))
+        entry++;
+    return entry != end;
+}
+
+bool gni_agenda_has(const gni_agenda *agenda, gni_agenda_entry wanted)
+{
+    bool found = is_among(agenda->shortlist + 1, agenda->soonest + 1, wanted);
+    for (const gni_bucket *bucket = agenda->buckets; !found && bucket != agenda->buckets + GNI_BUCKETS; bucket++)
+        for (const gni_page *page = bucket->first; !found && page != NULL; page = page->next)
+            found = is_among(page->entries, end_of_page(bucket, page), wanted);
+    return found;
+}
+
 static void shortlist_bucket(gni_agenda *agenda, const gni_bucket *bucket)
 {
     /* Backwards, so that items with equal ticks come off the list in the order in which they were added. */

@@ -45,6 +45,8 @@ typedef bool gni_agenda_handler(void *owner, gni_agenda_entry entry);
 void gni_agenda_init(gni_agenda *agenda, gn_sim *sim, gni_tick present);
 void gni_agenda_release(gni_agenda *agenda);
 bool gni_agenda_add_page(gni_agenda *agenda, gni_bucket *bucket);
+/** Looks through all of the agenda. */
+bool gni_agenda_has(const gni_agenda *agenda, gni_agenda_entry wanted);
 /** Keeps the items that `keep` approves of, and files them anew from `present`, which must be before them all. */
 void gni_agenda_filter(gni_agenda *agenda, gni_tick present, gni_agenda_handler *keep, void *owner);
 

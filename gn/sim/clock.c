@@ -1,6 +1,7 @@
 #include "gn/sim/clock.h"
 
-enum { MOST_DECIMALS = 9 };
+enum { MOST_DECIMALS = 22 }; /* Larger powers of ten are not exact. */
+enum { LARGEST_SCALED_STEP = 1000000000 };
 
 static bool is_whole_at(double number, double scale)
 {
@@ -11,7 +12,8 @@ gni_clock gni_clock_create(const gn_net_spec *spec)
 {
     double start = spec->time_start, step = spec->time_step, scale = 1;
     bool stepped = spec->clock == GN_CLOCK_STEPPED;
-    for (int decimals = 0; decimals <= MOST_DECIMALS; decimals++) {
+    for (int decimals = 0; decimals <= MOST_DECIMALS && (decimals < 10 || step * scale < LARGEST_SCALED_STEP);
+         decimals++) {
         if (is_whole_at(start, scale) && is_whole_at(step, scale))
             return (gni_clock){stepped, start, step, scale, round(start * scale), round(step * scale)};
         scale *= 10;

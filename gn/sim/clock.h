@@ -47,13 +47,22 @@ GNI_INLINE gni_tick gni_steps_in(const gni_clock *clock, double duration)
     return (gni_tick)whole + ((double)whole < steps);
 }
 
+/** Whether `duration` had to be rounded up to make that many steps. */
+GNI_INLINE bool gni_falls_short_of(const gni_clock *clock, double duration, gni_tick steps)
+{
+    return duration / clock->step < (double)(int64_t)steps - 1e-6;
+}
+
+GNI_INLINE gni_tick gni_event_tick_of(double time)
+{
+    uint64_t bits = gni_number(time + 0.0).bits; /* The sum has no negative zero. */
+    return bits ^ gni_bits_to_flip(bits);
+}
+
 /** The first tick at or after `time`. */
 GNI_INLINE gni_tick gni_tick_of(const gni_clock *clock, double time)
 {
-    if (clock->stepped)
-        return gni_steps_in(clock, time - clock->start);
-    uint64_t bits = gni_number(time + 0.0).bits; /* The sum has no negative zero. */
-    return bits ^ gni_bits_to_flip(bits);
+    return clock->stepped ? gni_steps_in(clock, time - clock->start) : gni_event_tick_of(time);
 }
 
 /** The first tick later than `time`. */

@@ -2,11 +2,11 @@
  * adds the tokens that have arrived since the last, which are at the ends of their places' lists. */
 #include "gn/sim/lookup.h"
 #include "gn/sim/failure.h"
-#include "gn/sim/state.h"
+#include "gn/sim/sources.h"
 
 #include <stdlib.h>
 
-enum { PEEK_DEPTH = 8 }; /* How far from an end of a place a token is found by walking. */
+enum { PEEK_DEPTH = 8 }; /* How far from an end of a place a token is found without a list. */
 enum { OLDEST, YOUNGEST, ENDS };
 enum { SPARE_IDS = 64 };
 
@@ -55,28 +55,14 @@ static int compare_ages(const void *a, const void *b, void *sim)
     return is_older(sim, y, x) - is_older(sim, x, y);
 }
 
-/* Departures cannot disturb the order, so only the tokens that have arrived since the last look are compared. */
-static bool stands_in_order(const gn_sim *sim, gni_place_state *place)
-{
-    for (const gni_link *link = place->tokens.previous; link->previous != &place->tokens; link = link->previous) {
-        const gn_token *token = (const gn_token *)link;
-        if (token->arrival <= place->ordered_until)
-            break;
-        if (is_older(sim, token, (const gn_token *)link->previous))
-            return false;
-    }
-    place->ordered_until = sim->arrivals;
-    return true;
-}
-
 static bool is_still_there(const gni_entry *entry, const void *place)
 {
     (void)place;
     return gni_token_inside(entry->token) && entry->token->arrival == entry->arrival;
 }
 
-/** The place must have a token. */
-static gn_token *at_end_of_ages(gn_sim *sim, gni_place_state *place, size_t end)
+/** The place's tokens by age, from one end. NULL without memory. */
+static gni_queue *queue_by_age(gn_sim *sim, gni_place_state *place, size_t end)
 {
     if (place->ages == NULL && (place->ages = calloc(ENDS, sizeof *place->ages)) == NULL)
         return NULL;
@@ -91,7 +77,23 @@ static gn_token *at_end_of_ages(gn_sim *sim, gni_place_state *place, size_t end)
             return NULL;
         index->known_until = token->arrival;
     }
-    return gni_queue_first(&index->queue, is_still_there, place)->token;
+    return &index->queue;
+}
+
+/** The queue must have more than `position` tokens. NULL without memory. */
+static gn_token *token_at(gni_queue *queue, uint32_t position)
+{
+    gni_entry before[PEEK_DEPTH];
+    for (uint32_t i = 0; i < position; i++) {
+        const gni_entry *first = gni_queue_first(queue, is_still_there, NULL);
+        before[i] = *first;
+        gni_queue_take(queue, first);
+    }
+    gn_token *token = gni_queue_first(queue, is_still_there, NULL)->token;
+    for (uint32_t i = 0; i < position; i++)
+        if (!gni_queue_push(queue, before[i], is_still_there, NULL))
+            return NULL;
+    return token;
 }
 
 gn_token *gni_sim_peek_token(gn_sim *sim, gn_index place, double position)
@@ -101,14 +103,15 @@ gn_token *gni_sim_peek_token(gn_sim *sim, gn_index place, double position)
         return NULL;
     uint32_t before = (uint32_t)position, after = state->count - 1 - before;
     gni_note_place_read(sim, state);
-    if ((before == 0 || after == 0) && state->count > 1)
-        return at_end_of_ages(sim, state, before == 0 ? OLDEST : YOUNGEST);
-    if ((before > PEEK_DEPTH && after > PEEK_DEPTH) || !stands_in_order(sim, state))
+    if (state->count == 1)
+        return gni_place_first_token(state);
+    if (before > PEEK_DEPTH && after > PEEK_DEPTH)
         return NULL;
-    gni_link *link = &state->tokens;
-    for (uint32_t i = 0; i <= before && i <= after; i++)
-        link = before <= after ? link->next : link->previous;
-    return (gn_token *)link;
+    gni_queue *queue = queue_by_age(sim, state, before <= after ? OLDEST : YOUNGEST);
+    gn_token *token = queue != NULL ? token_at(queue, before <= after ? before : after) : NULL;
+    if (token == NULL)
+        gni_sim_out_of_memory(sim);
+    return token;
 }
 
 gn_value gni_sim_list_tokens(gn_sim *sim, gn_index place)

@@ -149,14 +149,6 @@ GNI_INLINE void gni_token_list_fresh(gn_sim *sim, gn_token *token)
         gni_sim_out_of_memory(sim);
 }
 
-GNI_INLINE gni_tick gni_tick_in(const gn_sim *sim, double duration)
-{
-    if (!sim->clock.stepped)
-        return gni_tick_of(&sim->clock, sim->host.now + duration);
-    gni_tick steps = gni_steps_in(&sim->clock, duration);
-    return steps != GNI_NEVER ? sim->tick + steps : GNI_NEVER;
-}
-
 void gni_token_change_hold(gn_sim *sim, gn_token *token, gni_tick end, double time);
 
 GNI_INLINE void gni_token_start_hold(gn_sim *sim, gn_token *token, gni_tick end)
@@ -174,6 +166,18 @@ GNI_INLINE void gni_token_hold_to(gn_sim *sim, gn_token *token, gni_tick end, do
         gni_token_start_hold(sim, token, end);
     else
         gni_token_change_hold(sim, token, end, time);
+}
+
+GNI_INLINE void gni_token_hold_for(gn_sim *sim, gn_token *token, double duration)
+{
+    if (sim->clock.stepped) {
+        gni_tick steps = gni_steps_in(&sim->clock, duration);
+        sim->rounded_delays += duration > 0 && gni_falls_short_of(&sim->clock, duration, steps);
+        gni_token_hold_to(sim, token, steps != GNI_NEVER ? sim->tick + steps : GNI_NEVER, sim->host.now + duration);
+    } else {
+        double end = gni_time_after(&sim->grid, sim->host.now, duration);
+        gni_token_hold_to(sim, token, gni_event_tick_of(end), end);
+    }
 }
 
 GNI_INLINE void gni_token_add_to_place(gn_sim *sim, gn_token *token, gni_place_state *place)
@@ -238,10 +242,8 @@ GNI_INLINE void gni_token_finish_arrival(gn_sim *sim, gn_token *token, gni_place
         if (GNI_UNLIKELY(!gni_token_inside(token) || token->arrival != arrival) || gni_sim_failed(sim))
             return;
     }
-    if (place->delay != NULL) {
-        double delay = gni_measure(sim, place->delay, token);
-        gni_token_hold_to(sim, token, gni_tick_in(sim, delay), sim->host.now + delay);
-    }
+    if (place->delay != NULL)
+        gni_token_hold_for(sim, token, gni_measure(sim, place->delay, token));
     if (token->state != GNI_TOKEN_FRESH)
         return;
     if (is_past && place->has_taker && token->place == place) {

@@ -1,7 +1,7 @@
 /* The ids of tokens. An id is a chain of numbers back to a word, and becomes text only when someone asks for it. */
 #include "gn/sim/names.h"
 #include "gn/sim/failure.h"
-#include "gn/sim/state.h"
+#include "gn/sim/sources.h"
 
 static void mark_name(gni_heap *heap, gni_object *object)
 {

@@ -1,8 +1,10 @@
 /* Why a token is not moving. */
+#include "gn/sim/explain.h"
 #include "gn/sim/motion.h"
 #include "gn/sim/subnets.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 typedef struct verdict {
     gn_obstacle obstacle;
@@ -51,9 +53,11 @@ static verdict judge(const gn_sim *sim, const gn_token *token)
         return ON_ITS_WAY;
     const gni_place_state *place = token->place;
     const gni_place *model = place->model;
+    if (!place->has_taker && model->spec.keep)
+        return ON_ITS_WAY;
     if (!place->has_taker)
-        return model->spec.keep ? ON_ITS_WAY
-                                : (verdict){GN_STUCK_NO_TRANSITION, "no transition takes from '", model->spec.id, "'"};
+        return (verdict){GN_STUCK_NO_TRANSITION, "no transition takes from '", model->spec.id,
+                         "', and it is not an exit, since no transition feeds it"};
     const char *transition = sim->host.net->transitions.items[model->taker].spec.id;
     if (place->transition != NULL && sim->tick >= place->transition->closes &&
         (place->transition->begun || place->transition->opens == GNI_NEVER))
@@ -68,7 +72,27 @@ static verdict judge(const gn_sim *sim, const gn_token *token)
 gn_obstacle gn_token_obstacle(const gn_sim *sim, const gn_token *token, char *reason, size_t size)
 {
     verdict found = judge(sim, token);
-    if (size > 0)
-        snprintf(reason, size, "%s%s%s", found.lead, found.subject, found.tail);
+    if (size == 0)
+        return found.obstacle;
+    gni_text details = {0};
+    const gni_place_state *place = token->place;
+    if (found.obstacle == GN_STUCK_PREDICATE)
+        gni_explain_predicates(&details, sim, place->arcs, place->arc_count, token);
+    else if (found.obstacle == GN_STUCK_TYPE && gni_transition_has_inputs(sim, place->transition))
+        gni_explain_predicates(&details, sim, &(gni_arc){.predicate = place->transition->model->condition}, 1, NULL);
+    size_t length = (size_t)snprintf(reason, size, "%s%s%s", found.lead, found.subject, found.tail);
+    if (length + details.count < size && !details.failed)
+        memcpy(reason + length, gni_text_string(&details), details.count + 1);
+    free(details.items);
     return found.obstacle;
+}
+
+size_t gn_sim_stuck_count(const gn_sim *sim)
+{
+    size_t count = 0;
+    for (size_t i = 0; gn_sim_stop(sim) == GN_STOP_QUIESCENT && i < sim->host.net->places.count; i++)
+        for (const gn_token *token = gni_place_first_token(&sim->places[i]); token != NULL;
+             token = gn_token_next(token))
+            count += judge(sim, token).obstacle != GN_NOT_STUCK;
+    return count;
 }

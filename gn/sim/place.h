@@ -79,8 +79,7 @@ struct gni_place_state {
     gni_queue *wait_queues;     /* The same, where there may be many: see wait_queue.c. */
     gni_queue *waiting_sources; /* Sources that wait for room here, in file order. */
     gni_place_state *next_waiting_input;
-    uint32_t *crossings;    /* For each arc, if it has arc limits. */
-    uint64_t ordered_until; /* The tokens that arrived no later than this stand in order of creation. */
+    uint32_t *crossings; /* For each arc, if it has arc limits. */
     struct gni_age_index *ages;
     gn_token *own_chars;
     struct gni_name *prefix; /* For tokens that are named after it. */

@@ -16,9 +16,10 @@ typedef struct gni_token_extra {
     gni_object object;
     gni_record *chars; /* Those that have no cell. */
     gni_tick leaving;
-    gn_value key;                 /* Its merge key, as last taken. */
-    gn_token *next_keyed, **link; /* Its chain in the merge index. */
-    ifs_handle activity;          /* The busy interval of its hold, or 0. */
+    gn_value key;             /* Its merge key, as last taken. */
+    gn_token *next_keyed;     /* In its chain of the merge index. */
+    gn_token *previous_keyed; /* Itself if it is the first, and NULL if it is in no chain. */
+    ifs_handle activity;      /* The busy interval of its hold, or 0. */
     double busy_until;
     gni_guest guest; /* The token that it stands in for. */
     uint64_t trips;  /* Through sub-nets, counting one that is under way. */

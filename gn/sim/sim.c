@@ -95,19 +95,37 @@ static void find_shapes(gn_sim *sim)
     }
 }
 
+/* A grid that has met random durations examines no more, so it is shown the constant ones first. */
+static void init_time_grid(gn_sim *sim)
+{
+    const gni_scripts *scripts = sim->host.scripts;
+    sim->grid = gni_time_grid_create();
+    for (size_t i = 0; i < scripts->functions.count; i++)
+        if (scripts->functions.items[i]->kind == GNI_CONSTANT && scripts->functions.items[i]->role == GNI_ROLE_MEASURE)
+            gni_time_grid_admit(&sim->grid, gni_as_number(scripts->functions.items[i]->constant));
+}
+
 static void init_clock(gn_sim *sim)
 {
     const gn_net_spec *spec = &sim->host.net->spec;
+    init_time_grid(sim);
     sim->clock = gni_clock_create(spec);
-    sim->host.now = spec->time_start;
-    sim->tick = sim->last_active = gni_tick_of(&sim->clock, spec->time_start);
+    if (!sim->clock.stepped)
+        sim->clock.start = gn_sim_round_time(sim, spec->time_start);
+    sim->host.now = sim->clock.start;
+    sim->tick = sim->last_active = gni_tick_of(&sim->clock, sim->clock.start);
     sim->stop_alarm = GNI_NEVER;
-    sim->end_time = isnan(sim->host.options.until) ? spec->horizon : sim->host.options.until;
+    sim->end_time = gn_sim_round_time(sim, isnan(sim->host.options.until) ? spec->horizon : sim->host.options.until);
     if (isnan(sim->end_time))
         sim->end_time = sim->clock.stepped ? gni_time_of(&sim->clock, DEFAULT_STEPS) : INFINITY;
-    sim->end_time = fmax(sim->end_time, spec->time_start);
+    sim->end_time = fmax(sim->end_time, sim->clock.start);
     sim->horizon = gni_tick_of(&sim->clock, sim->end_time);
     gni_agenda_init(&sim->agenda, sim, sim->tick);
+}
+
+double gn_sim_round_time(gn_sim *sim, double time)
+{
+    return gni_time_on_grid(&sim->grid, time);
 }
 
 gn_status gn_sim_create(const gn_net *net, const gn_sim_options *options, gn_sim **out, gn_error *error)

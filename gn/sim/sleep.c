@@ -162,6 +162,9 @@ void gni_wake(gn_sim *sim, uintptr_t sleeper)
     case GNI_SLEEPER_TOKEN:
         wake_token(sim, address);
         break;
+    case GNI_SLEEPER_MERGE_KEY:
+        gni_merge_key_changed(sim, address);
+        break;
     case GNI_SLEEPER_LEAVER:
         gni_token_expel(sim, address);
         break;

@@ -7,10 +7,11 @@
 /* Whoever waits in the agenda or for a write is known by an address, with its kind in the low bits. */
 typedef enum gni_sleeper_kind {
     GNI_SLEEPER_TOKEN,
-    GNI_SLEEPER_LEAVER,
+    GNI_SLEEPER_LEAVER, /* A token that has a time of leaving. */
     GNI_SLEEPER_PLACE,
     GNI_SLEEPER_SOURCE,
     GNI_SLEEPER_TRANSITION,
+    GNI_SLEEPER_MERGE_KEY, /* Of a token. */
 } gni_sleeper_kind;
 
 enum { GNI_SLEEPER_KINDS = 8 };

@@ -5,30 +5,25 @@
 
 #include <stdlib.h>
 
-/* How far to look for a multiple of a period that falls on a step. */
-enum { MOST_MISSED_PERIODS = 1 << 24 };
-
 static void set_next_time(const gn_sim *sim, gni_source_state *source, double time)
 {
     source->next_time = time;
     source->next_tick = gni_tick_of(&sim->clock, time);
 }
 
-/** Finds the first tick from `tick` on whose time is a multiple of the period. */
-GNI_NOINLINE static void find_period(const gn_sim *sim, gni_source_state *source, gni_tick tick)
+static void plan_next_period(gn_sim *sim, gni_source_state *source)
 {
-    const gni_clock *clock = &sim->clock;
-    double period = source->model->spec.period, tolerance = clock->stepped ? GNI_STEP_TOLERANCE * clock->step : 0;
-    gni_tick end = source->closes < sim->horizon ? source->closes : sim->horizon;
-    for (int misses = 0; tick < end && misses < MOST_MISSED_PERIODS; misses++) {
-        double time = gni_time_of(clock, tick), nearest = round(time / period), multiple = nearest * period;
-        double rounding = clock->stepped ? 0x1p-51 * fabs(time) : 0;
-        if (fabs(multiple - time) <= tolerance + rounding)
-            break;
-        gni_tick next = gni_tick_of(clock, multiple > time ? multiple : (nearest + 1) * period);
-        tick = misses + 1 == MOST_MISSED_PERIODS ? GNI_NEVER : next > tick ? next : tick + 1;
-    }
-    source->next_tick = tick;
+    set_next_time(sim, source, gn_sim_round_time(sim, source->periods++ * source->model->spec.period));
+}
+
+static void plan_first_period(gn_sim *sim, gni_source_state *source)
+{
+    double from = fmax(source->next_time, sim->host.now), period = source->model->spec.period;
+    gni_time_grid_admit(&sim->grid, period);
+    source->periods = round(from / period);
+    plan_next_period(sim, source);
+    if (source->next_time < from - (sim->clock.stepped ? GNI_STEP_TOLERANCE * sim->clock.step : 0))
+        plan_next_period(sim, source);
 }
 
 bool gni_source_states_init(gn_sim *sim)
@@ -47,14 +42,14 @@ bool gni_source_states_init(gn_sim *sim)
             .index = i,
             .host = &sim->places[model->host],
             .token = gni_token_declare(sim, model->spec.id, model->chars, model->spec.char_count),
-            .closes = gni_tick_of(&sim->clock, model->spec.leaving),
+            .closes = gni_tick_of(&sim->clock, gn_sim_round_time(sim, model->spec.leaving)),
             .to_make = count < 0x1p63 ? (uint64_t)count : UINT64_MAX,
         };
         if (source->token != NULL)
             source->token->priority = model->spec.priority;
-        set_next_time(sim, source, model->spec.entering);
+        set_next_time(sim, source, gn_sim_round_time(sim, model->spec.entering));
         if (model->spec.kind == GN_SOURCE_PERIODIC)
-            find_period(sim, source, source->next_tick > sim->tick ? source->next_tick : sim->tick);
+            plan_first_period(sim, source);
         gni_worklist_add(&sim->due_sources, i);
     }
     return gni_subnet_runs_init(sim);
@@ -78,7 +73,19 @@ GNI_INLINE void make_by_interval(gn_sim *sim, gni_source_state *source)
             gni_sim_fail(sim, GN_ERR_RUN, "the interval is negative");
         if (GNI_UNLIKELY(made >= sim->host.options.limits.tokens))
             gni_fail_overpopulated(sim, function->spec->origin);
-        set_next_time(sim, source, source->next_time + interval);
+        set_next_time(sim, source, gni_time_after(&sim->grid, source->next_time, interval));
+        if (sim->clock.stepped)
+            sim->rounded_delays += gni_falls_short_of(&sim->clock, interval, gni_steps_in(&sim->clock, interval));
+    }
+}
+
+GNI_NOINLINE static void make_by_period(gn_sim *sim, gni_source_state *source)
+{
+    for (size_t made = 0; source->next_tick <= sim->tick && source->to_make > 0 && !gni_sim_failed(sim); made++) {
+        make_one(source);
+        if (made >= sim->host.options.limits.tokens)
+            gni_fail_overpopulated(sim, source->model->spec.origin);
+        plan_next_period(sim, source);
     }
 }
 
@@ -104,8 +111,7 @@ GNI_INLINE void make_due_tokens(gn_sim *sim, gni_source_state *source)
         make_one(source);
         break;
     case GN_SOURCE_PERIODIC:
-        make_one(source);
-        find_period(sim, source, sim->tick + 1);
+        make_by_period(sim, source);
         break;
     case GN_SOURCE_CONDITIONAL:
         make_by_condition(sim, source);

@@ -12,7 +12,8 @@ typedef struct gni_source_state {
     gn_token *token; /* The one that it declares, or a generator's model. */
     gni_tick closes;
     gni_tick due;       /* The tick of its item in the agenda. */
-    double next_time;   /* Of an interval generator's next token. */
+    double next_time;   /* Of the next token of a generator with an interval or a period. */
+    double periods;     /* The multiple of the period that comes after that. */
     gni_tick next_tick; /* When it next makes a token, or tests whether to. */
     uint64_t to_make, waiting;
     uint32_t index;

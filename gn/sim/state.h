@@ -12,6 +12,7 @@
 #include "gn/sim/place.h"
 #include "gn/sim/pool.h"
 #include "gn/sim/random.h"
+#include "gn/sim/time_grid.h"
 #include "gn/sim/visit.h"
 #include "gn/sim/watch.h"
 #include "gn/sim/worklist.h"
@@ -19,6 +20,7 @@
 struct gn_sim {
     gni_host host;
     gni_clock clock;
+    gni_time_grid grid;
     gni_tick tick, horizon;
     double end_time;      /* The horizon. */
     gni_tick last_active; /* The last tick at which anything happened. */
@@ -26,7 +28,7 @@ struct gn_sim {
     gni_tick stop_alarm;  /* When the stop condition must be tested, even if nothing happens. */
     uint64_t step;        /* How many have begun. */
     gn_stop stop;
-    bool started, running, entering, interrupted, has_step_functions, has_work_ahead;
+    bool started, running, entering, interrupted, has_step_functions, has_work_ahead, checks_invariants;
     bool had_event;          /* There has been an event or a release in this step. */
     bool population_watched; /* A predicate has read which tokens are in the net. */
 
@@ -40,6 +42,7 @@ struct gn_sim {
     gni_vm *vm;
 
     uint64_t moves, entered, left;
+    uint64_t rounded_delays;
     size_t population;
     double time_in_net_sum;
     gni_tick instant; /* The clock has stood at this tick since `work_at_instant`. */

@@ -59,6 +59,11 @@ gn_sim_stats gn_sim_statistics(const gn_sim *sim)
     };
 }
 
+uint64_t gn_sim_rounded_delays(const gn_sim *sim)
+{
+    return sim->rounded_delays;
+}
+
 gn_place_stats gn_sim_place_statistics(const gn_sim *sim, gn_index place)
 {
     gni_note_flag(sim, GNI_READ_UNKNOWN);

@@ -2,6 +2,7 @@
 #include "gn/sim/step.h"
 #include "base/error.h"
 #include "gn/sim/activity.h"
+#include "gn/sim/invariants.h"
 #include "gn/sim/motion.h"
 #include "gn/sim/prefetch.h"
 #include "gn/sim/subnets.h"
@@ -224,6 +225,9 @@ static void finish_step(gn_sim *sim)
     gni_recycle_retired(sim);
     if (work_done(sim) >= sim->next_upkeep || gni_sim_collection_due(sim))
         do_upkeep(sim);
+    const char *broken = sim->checks_invariants && !gni_sim_failed(sim) ? gni_broken_invariant(sim) : NULL;
+    if (broken != NULL)
+        gni_sim_fail_at(sim, GN_ERR_RUN, (gn_origin){0}, NULL, "the engine broke its invariant that %s", broken);
 }
 
 GNI_INLINE bool has_work(const gn_sim *sim)
@@ -356,7 +360,7 @@ static void run_steps(gn_sim *sim, stretch limit)
                 stop_for_lack_of_steps(sim);
             return;
         }
-        sim->next_check = limit.single || sim->has_step_functions ? 0 : sim->next_upkeep;
+        sim->next_check = limit.single || sim->has_step_functions || sim->checks_invariants ? 0 : sim->next_upkeep;
         if (run_burst(sim, tick, tick < certain, end)) {
             finish_step(sim);
             if (sim->stop == GN_RUNNING && !limit.every_tick && !limit.follows && only_periods_remain(sim))
@@ -436,7 +440,7 @@ gn_status gn_sim_advance(gn_sim *sim, double time, gn_error *error)
 {
     if (isnan(time))
         return gni_fail(error, GN_ERR_ARGUMENT, "gn_sim_advance: the time is not a number");
-    return proceed(sim, (stretch){.pause = gni_tick_of(&sim->clock, time)}, error);
+    return proceed(sim, (stretch){.pause = gni_tick_of(&sim->clock, gn_sim_round_time(sim, time))}, error);
 }
 
 gn_status gn_sim_run(gn_sim *sim, gn_error *error)

@@ -150,11 +150,13 @@ static bool start_subnet(gni_subnet_state *subnet, uint32_t index)
     options.until = INFINITY;
     options.console.keep_going = NULL;
     gn_error error;
-    if (gn_sim_create(subnet->model->net, &options, &subnet->run, &error) == GN_OK)
-        gn_sim_observe(subnet->run, &(gn_observer){.on_event = watch_proxies, .user = subnet});
-    else
+    if (gn_sim_create(subnet->model->net, &options, &subnet->run, &error) != GN_OK) {
         gni_sim_fail_with(sim, &error, subnet->model->owner);
-    return subnet->run != NULL;
+        return false;
+    }
+    subnet->run->checks_invariants = sim->checks_invariants;
+    gn_sim_observe(subnet->run, &(gn_observer){.on_event = watch_proxies, .user = subnet});
+    return true;
 }
 
 static void hand_over(gni_subnet_state *subnet, gni_guest guest)
@@ -176,17 +178,19 @@ static void hand_over(gni_subnet_state *subnet, gni_guest guest)
     gni_token_admit(subnet->run, proxy, token->place->model->entry);
 }
 
-/** Gives the time of the sub-net's next step. One at 0.1 + 0.2 belongs to the parent's at 0.3, though it is later. */
+/** Gives the time of the sub-net's next step. A stepped parent takes in those within its tolerance. */
 static double catch_up_subnet(gni_subnet_state *subnet)
 {
-    const gn_sim *sim = subnet->parent;
+    gn_sim *sim = subnet->parent;
+    gni_time_grids_join(&sim->grid, &subnet->run->grid);
     double last = sim->host.now + (sim->clock.stepped ? GNI_STEP_TOLERANCE * sim->clock.step : 0);
     double reached, next = sim->host.now;
     do {
         gni_sim_catch_up(subnet->run, reached = next);
         next = gni_sim_next_time(subnet->run);
     } while (next > reached && next <= last);
-    return next;
+    gni_time_grids_join(&sim->grid, &subnet->run->grid);
+    return subnet->run->clock.stepped ? gn_sim_round_time(sim, next) : next;
 }
 
 void gni_subnet_serve(gn_sim *sim, gni_source_state *source)

@@ -151,10 +151,9 @@ GNI_INLINE bool require_number(gn_sim *sim, double number, const char *what)
     return !isnan(number);
 }
 
-GNI_INLINE void hold_to(gn_sim *sim, gn_token *token, gni_tick end, double time)
+/* A token is often held as soon as it is made, and need then not be looked at in the next step. */
+GNI_INLINE void unlist_if_held(gn_sim *sim, const gn_token *token)
 {
-    gni_token_hold_to(sim, token, end, time);
-    /* A token is often held as soon as it is made, and need then not be looked at in the next step. */
     if (token->state == GNI_TOKEN_HELD && sim->fresh.count > 0 && sim->fresh.items[sim->fresh.count - 1] == token)
         sim->fresh.count--;
 }
@@ -162,13 +161,15 @@ GNI_INLINE void hold_to(gn_sim *sim, gn_token *token, gni_tick end, double time)
 void gn_token_hold(gn_sim *sim, gn_token *token, double duration)
 {
     if (require_number(sim, duration, "the length of a hold"))
-        hold_to(sim, token, gni_tick_in(sim, duration), sim->host.now + duration);
+        gni_token_hold_for(sim, token, duration);
+    unlist_if_held(sim, token);
 }
 
 void gn_token_hold_until(gn_sim *sim, gn_token *token, double time)
 {
     if (require_number(sim, time, "the end of a hold"))
-        hold_to(sim, token, gni_tick_of(&sim->clock, time), time);
+        gni_token_hold_to(sim, token, gni_tick_of(&sim->clock, time), time);
+    unlist_if_held(sim, token);
 }
 
 void gn_token_release(gn_sim *sim, gn_token *token)

@@ -9,30 +9,30 @@ static bool is_cyclic(const gni_transition *transition)
     return transition->theta1 != NULL || transition->theta2 != NULL;
 }
 
-static void plan_period(const gn_sim *sim, gni_transition_state *transition, double start)
+static void plan_period(gn_sim *sim, gni_transition_state *transition, double start)
 {
     transition->start = start;
     transition->opens = transition->ends = transition->closes = gni_tick_of(&sim->clock, start);
     transition->begun = false;
 }
 
-static void begin_period(const gn_sim *sim, gni_transition_state *transition, double length)
+static void begin_period(gn_sim *sim, gni_transition_state *transition, double length)
 {
-    double end = length == INFINITY ? INFINITY : transition->start + length;
+    double end = length == INFINITY ? INFINITY : gni_time_after(&sim->grid, transition->start, length);
     bool inclusive = sim->host.net->spec.inclusive_life_time && !is_cyclic(transition->model);
     transition->ends = gni_tick_of(&sim->clock, end);
     transition->closes = inclusive ? gni_tick_after(&sim->clock, end) : transition->ends;
     transition->begun = true;
 }
 
-static gni_transition_state make_state(const gn_sim *sim, const gni_transition *model)
+static gni_transition_state make_state(gn_sim *sim, const gni_transition *model)
 {
     gni_transition_state transition = {
         .model = model,
         .index = (uint32_t)sim->transitions.count,
         .type_holds = model->type == GN_NO_INDEX && model->condition == NULL,
     };
-    plan_period(sim, &transition, model->spec.start_time);
+    plan_period(sim, &transition, gn_sim_round_time(sim, model->spec.start_time));
     if (!is_cyclic(model))
         begin_period(sim, &transition, model->spec.life_time);
     return transition;
@@ -110,7 +110,7 @@ static void turn_periods(gn_sim *sim, gni_transition_state *transition)
             restore_arc_capacities(sim, model);
             continue;
         }
-        double next = fmax(measure_time(sim, model->theta1, INFINITY), sim->host.now);
+        double next = fmax(gn_sim_round_time(sim, measure_time(sim, model->theta1, INFINITY)), sim->host.now);
         if (next <= transition->start)
             gni_sim_fail(sim, GN_ERR_RUN, "the active periods follow each other while no time passes");
         plan_period(sim, transition, next);

@@ -9,22 +9,21 @@ typedef struct gni_watch {
     GNI_ARRAY(uintptr_t) sleepers;
 } gni_watch;
 
-enum { FEWEST_SLOTS = 16 };
+enum { SPARE_WATCHES = 8 };
 
-static gni_watch *slot_for(const gni_watch_table *table, const void *address)
+static gni_watch *find_watch(const gni_watch_table *table, const void *address)
 {
-    for (size_t i = gni_hash_bits((uintptr_t)address);; i++) {
-        gni_watch *slot = &table->slots[i & (table->capacity - 1)];
-        if (slot->address == address || slot->address == NULL)
-            return slot;
-    }
+    uint32_t position = gni_map_find_key(&table->by_address, (uintptr_t)address);
+    return position != GNI_NOT_FOUND ? &table->watches.items[position] : NULL;
 }
 
 static bool may_be_asleep(uintptr_t sleeper)
 {
+    const gn_token *token = gni_sleeper_address(sleeper);
+    if (gni_sleeper_kind_of(sleeper) == GNI_SLEEPER_MERGE_KEY)
+        return gni_token_inside(token) && token->place->keys != NULL;
     /* A token from a sleep group that is being tried still relies on what it was watching. */
-    return gni_sleeper_kind_of(sleeper) != GNI_SLEEPER_TOKEN ||
-           ((const gn_token *)gni_sleeper_address(sleeper))->state >= GNI_TOKEN_TRIED;
+    return gni_sleeper_kind_of(sleeper) != GNI_SLEEPER_TOKEN || token->state >= GNI_TOKEN_TRIED;
 }
 
 static int compare_sleepers(const void *a, const void *b)
@@ -55,33 +54,37 @@ static bool has_sleeper(const gni_watch *watch)
 }
 
 /* Forgets the addresses that nobody waits on any more, and leaves room for as many again as remain. */
-static bool rebuild(gni_watch_table *table)
+static bool make_room(gni_watch_table *table)
 {
-    gni_watch_table rebuilt = {.capacity = FEWEST_SLOTS};
-    for (size_t i = 0; i < table->capacity; i++)
-        rebuilt.used += has_sleeper(&table->slots[i]);
-    while (rebuilt.capacity < 4 * rebuilt.used)
-        rebuilt.capacity *= 2;
-    if ((rebuilt.slots = calloc(rebuilt.capacity, sizeof *rebuilt.slots)) == NULL)
-        return false;
-    for (size_t i = 0; i < table->capacity; i++) {
-        if (has_sleeper(&table->slots[i]))
-            *slot_for(&rebuilt, table->slots[i].address) = table->slots[i];
-        else
-            free(table->slots[i].sleepers.items);
+    gni_watch *watches = table->watches.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < table->watches.count; i++) {
+        gni_map_remove_key(&table->by_address, (uintptr_t)watches[i].address);
+        if (has_sleeper(&watches[i])) { /* After a removal, the map has room. */
+            gni_map_set_key(&table->by_address, (uintptr_t)watches[i].address, (uint32_t)kept);
+            watches[kept++] = watches[i];
+        } else {
+            free(watches[i].sleepers.items);
+        }
     }
-    free(table->slots);
-    *table = rebuilt;
-    return true;
+    table->watches.count = kept;
+    return GNI_RESERVE(table->watches, 2 * kept + SPARE_WATCHES);
+}
+
+static gni_watch *add_watch(gni_watch_table *table, const void *address)
+{
+    if ((table->watches.count == table->watches.capacity && !make_room(table)) ||
+        !gni_map_set_key(&table->by_address, (uintptr_t)address, (uint32_t)table->watches.count))
+        return NULL;
+    table->watches.items[table->watches.count] = (gni_watch){.address = address};
+    return &table->watches.items[table->watches.count++];
 }
 
 static bool watch_address(gni_watch_table *table, const void *address, uintptr_t sleeper)
 {
-    if (2 * table->used >= table->capacity && !rebuild(table))
+    gni_watch *watch = find_watch(table, address);
+    if (watch == NULL && (watch = add_watch(table, address)) == NULL)
         return false;
-    gni_watch *watch = slot_for(table, address);
-    table->used += watch->address == NULL;
-    watch->address = address;
     if (watch->sleepers.count > 0 && watch->sleepers.items[watch->sleepers.count - 1] == sleeper)
         return true;
     if (watch->sleepers.count == watch->sleepers.capacity) {
@@ -102,9 +105,9 @@ void gni_watch_reads(gn_sim *sim, uintptr_t sleeper, size_t first_read)
 
 void gni_wake_readers(gn_sim *sim, const void *address)
 {
-    if (sim->watches.used == 0)
+    gni_watch *watch = find_watch(&sim->watches, address);
+    if (watch == NULL)
         return;
-    gni_watch *watch = slot_for(&sim->watches, address);
     for (size_t i = 0; i < watch->sleepers.count; i++)
         gni_wake(sim, watch->sleepers.items[i]);
     watch->sleepers.count = 0;
@@ -112,9 +115,10 @@ void gni_wake_readers(gn_sim *sim, const void *address)
 
 void gni_watches_release(gni_watch_table *table)
 {
-    for (size_t i = 0; i < table->capacity; i++)
-        free(table->slots[i].sleepers.items);
-    free(table->slots);
+    for (size_t i = 0; i < table->watches.count; i++)
+        free(table->watches.items[i].sleepers.items);
+    free(table->watches.items);
+    gni_map_release(&table->by_address);
 }
 
 void gni_record_read(gn_sim *sim, const void *address)
@@ -155,10 +159,7 @@ void gni_note_token_write(gn_sim *sim, gn_token *token, const void *part)
     if (!(token->flags & GNI_TOKEN_WATCHED))
         return;
     gni_wake(sim, gni_sleeper(GNI_SLEEPER_TOKEN, token));
-    if (gni_token_inside(token) && token->place->keys != NULL) {
-        gni_merge_index_remove(token);
-        gni_place_gained_token(sim, token);
-    }
+    gni_merge_key_changed(sim, token);
     if (token->flags & GNI_TOKEN_CONSULTED)
         gni_wake_readers(sim, part);
     else
@@ -179,12 +180,18 @@ double gn_sim_time(const gn_sim *sim)
     return sim->host.now;
 }
 
+double gni_sim_align_time(gn_sim *sim, double time, double other)
+{
+    return gni_times_agree(&sim->grid, sim->host.now, time, other) ? other : time;
+}
+
 double gni_sim_time_against(gn_sim *sim, double bound)
 {
-    gni_tick alarm = sim->host.now <= bound && sim->clock.stepped ? gni_tick_of(&sim->clock, bound) : GNI_NEVER;
+    double now = gni_sim_align_time(sim, sim->host.now, bound);
+    gni_tick alarm = now <= bound && sim->clock.stepped ? gni_tick_of(&sim->clock, bound) : GNI_NEVER;
     /* Far from the start, rounding can outgrow the clock's tolerance. */
     if (alarm != GNI_NEVER && alarm > 0 && gni_time_of(&sim->clock, alarm - 1) >= bound)
         alarm--;
     note_clock_read(sim, alarm > sim->tick ? alarm : sim->tick + 1);
-    return sim->host.now;
+    return now;
 }

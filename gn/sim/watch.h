@@ -6,8 +6,8 @@
 
 /** For each address that a blocked predicate has read, who is to be woken when it is written. */
 typedef struct gni_watch_table {
-    struct gni_watch *slots;
-    size_t used, capacity;
+    GNI_ARRAY(struct gni_watch) watches;
+    gni_map by_address;
 } gni_watch_table;
 
 /** A write to anything that the probe has recorded from `first_read` on will wake the sleeper. */

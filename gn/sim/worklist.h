@@ -33,6 +33,11 @@ GNI_INLINE uint32_t gni_lowest_bit(uint64_t bits)
     return (uint32_t)__builtin_ctzll(bits);
 }
 
+GNI_INLINE bool gni_worklist_has(const gni_worklist *list, uint32_t member)
+{
+    return list->levels[0][member / 64] & gni_bit(member);
+}
+
 GNI_INLINE void gni_worklist_add(gni_worklist *list, uint32_t member)
 {
     if (list->top == 0) {

@@ -104,7 +104,10 @@ GNI_INLINE void gni_note_identity(const gn_sim *sim, const gn_token *token)
         gni_note_flag(sim, GNI_READ_TOKEN);
 }
 
-/** The time, for a script that only compares it with `bound`: a token blocked by that sleeps until the bound. */
+/** For a comparison of two times or durations: `other` if they differ only by rounding, and otherwise `time`. */
+double gni_sim_align_time(gn_sim *sim, double time, double other);
+/** The time, aligned in that way, for a script that only compares it with `bound`: a token blocked by that sleeps until
+ * the bound. */
 double gni_sim_time_against(gn_sim *sim, double bound);
 
 /* Characteristics. Each getter gives GNI_ABSENT for a missing one, and setting GNI_ABSENT deletes it. */

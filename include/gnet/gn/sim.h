@@ -119,6 +119,12 @@ gn_sim *gn_sim_subnet(const gn_sim *sim, gn_index place);
 gn_stop gn_sim_stop(const gn_sim *sim);
 /** The current step's time. After a stop: the horizon, or for a quiescent run the last time anything happened. */
 double gn_sim_time(const gn_sim *sim);
+/** A computed time without its rounding error, so that 0.1 + 0.2 is the clock's 0.3. */
+double gn_sim_round_time(gn_sim *sim, double time);
+/** How many delays, holds and intervals a stepped clock has rounded up to a whole number of steps. */
+uint64_t gn_sim_rounded_delays(const gn_sim *sim);
+/** How many tokens can never move, apart from those kept in exits. Only a quiescent run can tell; any other gives 0. */
+size_t gn_sim_stuck_count(const gn_sim *sim);
 gn_sim_stats gn_sim_statistics(const gn_sim *sim);
 /** Takes O(tokens in the place). */
 gn_place_stats gn_sim_place_statistics(const gn_sim *sim, gn_index place);

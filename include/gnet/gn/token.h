@@ -37,6 +37,7 @@ void gn_token_set_priority(gn_sim *sim, gn_token *token, double priority);
 
 /** Each replaces the token's hold. INFINITY holds it until it is released. */
 void gn_token_hold(gn_sim *sim, gn_token *token, double duration);
+/** The time is taken bit for bit. Pass a sum through gn_sim_round_time if it should tie with other times. */
 void gn_token_hold_until(gn_sim *sim, gn_token *token, double time);
 void gn_token_release(gn_sim *sim, gn_token *token);
 /** Makes it leave now. */

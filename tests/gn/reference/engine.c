@@ -2,6 +2,7 @@
 #include "outcome.h"
 #include "program.h"
 
+#include "gn/sim/invariants.h"
 #include "tests/harness.h"
 #include "tests/scratch.h"
 
@@ -419,7 +420,7 @@ static void drive(gn_sim *sim, const ref_model *model, bool may_be_endless, gn_e
         gn_sim_run(sim, error);
 }
 
-void ref_run_engine(const ref_family *family, const ref_outcome *expected, ref_outcome *actual)
+void ref_run_engine(const ref_family *family, bool check_invariants, const ref_outcome *expected, ref_outcome *actual)
 {
     const ref_model *model = &family->nets[0];
     engine_run run = {.family = family, .outcome = actual, .most_events = expected->trace.count + 3};
@@ -436,6 +437,8 @@ void ref_run_engine(const ref_family *family, const ref_outcome *expected, ref_o
     actual->stop = GN_STOP_FAILED;
     if (status == GN_OK && gn_sim_create(run.nets[0], &options, &sim, &actual->error) == GN_OK) {
         gn_sim_observe(sim, &(gn_observer){.on_event = record, .user = &run});
+        if (check_invariants)
+            gni_sim_check_every_step(sim);
         drive(sim, model, expected->stop == GN_RUNNING, &actual->error);
         summarise(sim, model, actual);
     }

@@ -47,6 +47,6 @@ void ref_outcome_free(ref_outcome *outcome);
 bool ref_outcomes_differ(const ref_model *model, ref_outcome *expected, ref_outcome *actual, gni_text *description);
 
 /** Runs the outermost net on the engine, but not far beyond what is expected. */
-void ref_run_engine(const ref_family *family, const ref_outcome *expected, ref_outcome *actual);
+void ref_run_engine(const ref_family *family, bool check_invariants, const ref_outcome *expected, ref_outcome *actual);
 
 #endif

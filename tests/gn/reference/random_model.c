@@ -261,9 +261,7 @@ static gn_source_kind some_kind(ref_dice *dice)
         return GN_SOURCE_TOKEN;
     if (dice->model->clock == GN_CLOCK_STEPPED && ref_chance(dice, 30))
         return ref_chance(dice, 60) ? GN_SOURCE_CONDITIONAL : GN_SOURCE_RANDOM;
-    /* Without a horizon, the engine looks far ahead for a period that never falls on a step. */
-    bool may_miss = dice->model->depth > 0 && dice->model->time_start != 0;
-    return ref_chance(dice, 50) && !may_miss ? GN_SOURCE_PERIODIC : GN_SOURCE_INTERVAL;
+    return ref_chance(dice, 50) ? GN_SOURCE_PERIODIC : GN_SOURCE_INTERVAL;
 }
 
 static void choose_source(ref_dice *dice, const taste *t, ref_source *source)

@@ -15,6 +15,11 @@ void ref_fail(ref_state *s, const char *why)
     snprintf(s->outcome->error.message, sizeof s->outcome->error.message, "%s", why);
 }
 
+double ref_on_grid(ref_state *s, double time)
+{
+    return gni_time_on_grid(&s->grid, time);
+}
+
 bool ref_reached(const ref_state *s, double time)
 {
     return time <= s->now + s->tolerance;
@@ -130,7 +135,8 @@ void ref_hold(ref_state *s, ref_token *token, double duration)
     if (token->place == REF_NONE)
         return;
     bool was_held = token->held;
-    token->held_until = s->now + duration;
+    token->held_until =
+        s->model->clock == GN_CLOCK_EVENT ? gni_time_after(&s->grid, s->now, duration) : s->now + duration;
     token->held = !ref_reached(s, token->held_until);
     if (was_held && !token->held)
         s->stirred = s->seen[REF_RELEASED_EARLY] = true;
@@ -311,6 +317,16 @@ static bool judge(ref_world *world, ifs_pair degrees)
     return passes;
 }
 
+static double first_due_time(ref_state *s, const ref_source *source)
+{
+    if (source->kind != GN_SOURCE_PERIODIC)
+        return source->entering;
+    double due = 0;
+    while (due < fmax(source->entering, s->now) - s->tolerance)
+        due += source->period;
+    return due;
+}
+
 static const ref_operations operations = {has_halted, read_clock,   draw,     count_tokens, next_token,   place_chars,
                                           id_of,      get_char,     set_char, get_priority, set_priority, hold,
                                           release,    remove_token, relocate, create,       judge};
@@ -326,16 +342,18 @@ void ref_state_start(ref_state *s, const ref_model *model, uint64_t seed, ref_ou
                      .seen = coverage->situations,
                      .seed = seed,
                      .step = -1,
+                     .grid = gni_time_grid_create(),
                      .visited_place = REF_NONE,
                      .now = model->time_start,
                      .last_activity = model->time_start,
                      .tolerance = model->clock == GN_CLOCK_STEPPED ? 1e-9 * model->time_step : 0};
     for (int i = 0; i < model->source_count; i++)
-        s->supplies[i].next_due = model->sources[i].entering;
+        s->supplies[i].next_due = first_due_time(s, &model->sources[i]);
     for (int i = 0; i < model->transition_count; i++) {
         const ref_transition *transition = &model->transitions[i];
         s->periods[i].start = transition->start_time;
-        s->periods[i].end = transition->start_time + (ref_is_cyclic(transition) ? 0 : transition->life_time);
+        s->periods[i].end =
+            gni_time_after(&s->grid, transition->start_time, ref_is_cyclic(transition) ? 0 : transition->life_time);
     }
     for (int i = 0; i < model->place_count; i++) {
         int history = model->places[i].history;

@@ -2,6 +2,7 @@
 #ifndef TESTS_GN_REFERENCE_STATE_H
 #define TESTS_GN_REFERENCE_STATE_H
 
+#include "gn/sim/time_grid.h"
 #include "program.h"
 #include "stepper.h"
 
@@ -73,6 +74,7 @@ typedef struct ref_state {
     ref_passage passage;     /* The rule of the transition whose test is running. */
     ifs_pair degrees;        /* What the latest test gave. */
     double now, tolerance;
+    gni_time_grid grid; /* The rounding of sums is the engine's own, and has its own tests. */
     double last_activity, total_time_in_net;
     bool halted;   /* It has failed, or has grown too long. */
     bool stopped;  /* The net's `stop` has held. */
@@ -89,6 +91,7 @@ void ref_fail(ref_state *s, const char *why);
 double ref_call(ref_state *s, ref_program program, ref_token *own, ref_token *newcomer);
 double ref_draw(ref_state *s);
 bool ref_reached(const ref_state *s, double time);
+double ref_on_grid(ref_state *s, double time);
 bool ref_full(const ref_state *s, int place);
 
 /** A token outside the net: a copy of `model`, named `stem`, then `separator` and `number` unless that is 0. */

@@ -96,13 +96,14 @@ static void turn_periods(ref_state *s, const ref_transition *transition, ref_per
         if (period->begun) {
             double next = transition->theta1 != NULL ? ref_call(s, transition->theta1, NULL, NULL) : INFINITY;
             s->seen[REF_PERIOD_WAS_OVERDUE] |= next < s->now;
-            next = fmax(next, s->now);
+            next = fmax(ref_on_grid(s, next), s->now);
             *period = (ref_period){.start = next, .end = next};
             s->seen[REF_LATER_PERIOD] |= isfinite(next);
         } else {
             period->begun = true;
-            period->end +=
+            double length =
                 transition->theta2 != NULL ? ref_call(s, transition->theta2, NULL, NULL) : transition->life_time;
+            period->end = gni_time_after(&s->grid, period->start, length);
         }
     }
 }
@@ -380,15 +381,13 @@ static void generate(ref_state *s, const ref_source *source, ref_supply *supply)
     if (source->kind == GN_SOURCE_INTERVAL) {
         while (can_make(s, source, supply) && ref_reached(s, supply->next_due) && !s->halted)
             if (++supply->made < source->count)
-                supply->next_due += ref_call(s, source->interval, NULL, NULL);
+                supply->next_due =
+                    gni_time_after(&s->grid, supply->next_due, ref_call(s, source->interval, NULL, NULL));
     } else if (!can_make(s, source, supply)) {
         return;
     } else if (source->kind == GN_SOURCE_PERIODIC) {
-        double multiple = round(s->now / source->period) * source->period;
-        if (fabs(s->now - multiple) <= s->tolerance && ref_reached(s, supply->next_due)) {
+        for (; can_make(s, source, supply) && ref_reached(s, supply->next_due); supply->next_due += source->period)
             supply->made++;
-            supply->next_due = multiple + source->period;
-        }
     } else {
         supply->made += source->kind == GN_SOURCE_RANDOM ? ref_draw(s) < 0.5 : holds(s, source->predicate, NULL);
     }
@@ -435,14 +434,9 @@ static void consider(const ref_state *s, double *next, double time)
         *next = time;
 }
 
-static double next_entry(const ref_state *s, const ref_source *source, const ref_supply *supply)
+static double next_entry(const ref_source *source, const ref_supply *supply)
 {
-    double due = source->kind == GN_SOURCE_INTERVAL ? supply->next_due : source->entering;
-    if (source->kind == GN_SOURCE_PERIODIC) {
-        due = 0;
-        while (due <= s->now || due < source->entering)
-            due += source->period;
-    }
+    double due = supply->next_due;
     bool spent = source->kind != GN_SOURCE_TOKEN && supply->made >= source->count;
     return due < source->leaving && !spent ? due : INFINITY;
 }
@@ -459,7 +453,7 @@ static double next_due_time(const ref_state *s)
             consider(s, &next, token->held_until);
     }
     for (int i = 0; i < model->source_count; i++)
-        consider(s, &next, next_entry(s, &model->sources[i], &s->supplies[i]));
+        consider(s, &next, next_entry(&model->sources[i], &s->supplies[i]));
     for (int i = 0; i < model->transition_count; i++) {
         consider(s, &next, s->periods[i].start);
         consider(s, &next, s->periods[i].end);

@@ -43,15 +43,21 @@ static void check_net(const ref_family *family, tally *t)
     ref_outcome expected = {0}, actual = {0};
     ref_coverage coverage = {0};
     ref_run_stepper(model, false, &expected, &coverage);
-    ref_run_engine(family, &expected, &actual);
+    ref_run_engine(family, false, &expected, &actual);
     if (expected.stop == GN_STOP_HORIZON && actual.stop == GN_STOP_QUIESCENT) {
         ref_outcome_free(&expected);
         expected = (ref_outcome){0};
         ref_run_stepper(model, true, &expected, &coverage);
     }
 
+    /* Checking keeps the engine off its fastest path, so it gets a run of its own. */
+    ref_outcome checked = {0};
+    ref_run_engine(family, true, &expected, &checked);
     gni_text difference = {0};
-    if (ref_outcomes_differ(model, &expected, &actual, &difference) && t->differences++ < MOST_REPORTS)
+    if (strstr(checked.error.message, "invariant") != NULL)
+        gni_text_printf(&difference, "%s\n", checked.error.message);
+    if ((difference.count > 0 || ref_outcomes_differ(model, &expected, &actual, &difference)) &&
+        t->differences++ < MOST_REPORTS)
         report(family, &difference, t->differences == 1);
     t->nets++;
     t->stops[model->clock][expected.stop]++;
@@ -62,6 +68,7 @@ static void check_net(const ref_family *family, tally *t)
     free(difference.items);
     ref_outcome_free(&expected);
     ref_outcome_free(&actual);
+    ref_outcome_free(&checked);
 }
 
 static void expect_often(const tally *t, unsigned nets, const char *what, int which)
