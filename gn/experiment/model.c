@@ -216,16 +216,6 @@ static void record_chars(model_run *run, gn_sim *sim)
     gni_put_end(sink);
 }
 
-static size_t count_stuck(gn_sim *sim)
-{
-    size_t count = 0;
-    for (gn_index place = 0; gn_sim_stop(sim) == GN_STOP_QUIESCENT && place < gn_net_place_count(gn_sim_net(sim));
-         place++)
-        for (const gn_token *token = gn_sim_first_token(sim, place); token != NULL; token = gn_token_next(token))
-            count += gn_token_obstacle(sim, token, NULL, 0) != GN_NOT_STUCK;
-    return count;
-}
-
 static void record(model_run *run, gn_sim *sim)
 {
     gn_trial *trial = run->trial;
@@ -235,7 +225,7 @@ static void record(model_run *run, gn_sim *sim)
     if (run->study->char_count > 0)
         record_chars(run, sim);
     gni_sim_describe_places(sim, gn_trial_sink(trial));
-    gn_trial_record(trial, "stuck", (double)count_stuck(sim));
+    gn_trial_record(trial, "stuck", (double)gn_sim_stuck_count(sim));
 }
 
 static gn_status warm_up(gn_sim *sim, double length, gn_error *error)

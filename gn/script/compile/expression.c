@@ -88,6 +88,16 @@ static gni_operator mirror(gni_operator operation)
     return operation == GNI_MULTIPLY || gni_is_comparison(operation) ? operation : GNI_NO_OPERATOR;
 }
 
+bool gni_is_time(gni_compiler *c, gni_node *node)
+{
+    if (node->kind == GNI_NODE_BINARY && (node->operation == GNI_ADD || node->operation == GNI_SUBTRACT))
+        return gni_is_time(c, node->first) || gni_is_time(c, node->last);
+    if ((node->kind == GNI_NODE_NAME || node->kind == GNI_NODE_MEMBER) && gni_fold(c, node))
+        return false;
+    const gni_local *local = node->kind == GNI_NODE_NAME ? gni_find_variable(c, node->text).local : NULL;
+    return node->kind == GNI_NODE_CLOCK || (local != NULL && local->is_time);
+}
+
 static gni_instruction *compile_binary(gni_compiler *c, gni_node *node, unsigned target)
 {
     gni_node *left = node->first, *right = node->last;
@@ -99,6 +109,12 @@ static gni_instruction *compile_binary(gni_compiler *c, gni_node *node, unsigned
         unsigned bound = gni_compile_value(c, clock_is_left ? right : left), time = gni_take_register(c);
         gni_emit(c, node, GNI_OP_TIME_AGAINST, time, bound);
         return emit_operation(c, node, clock_is_left ? operation : mirror(operation), target, time, bound);
+    }
+    if (gni_is_comparison(operation) && (gni_is_time(c, left) || gni_is_time(c, right))) {
+        unsigned first = gni_compile_before(c, left, right), second = gni_compile_value(c, right);
+        unsigned aligned = gni_take_register(c);
+        gni_emit(c, node, GNI_OP_ALIGN_TIME, aligned, first)->c = (uint16_t)second;
+        return emit_operation(c, node, operation, target, aligned, second);
     }
     if (is_constant && mirror(operation) != GNI_NO_OPERATOR)
         return gni_compile_operation(c, mirror(operation), target, gni_compile_value(c, right), left);

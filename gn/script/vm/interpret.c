@@ -384,6 +384,9 @@ TIME_AGAINST:
 TIME:
     A = gni_number(gn_sim_time(vm->sim));
     PROCEED;
+ALIGN_TIME:
+    A = isunordered(gni_as_number(B), gni_as_number(C)) ? B : gni_number(gni_sim_align_time(vm->sim, gni_as_number(B), gni_as_number(C)));
+    PROCEED;
 SUBJECT:
     A = gni_token_value(gni_host_of(vm->sim)->probe.subject);
     PROCEED;

@@ -56,6 +56,7 @@
     X(CALL_MATH)     /* a = builtin(b), a function of one number */                                                    \
     X(TIME)          /* a = the time */                                                                                \
     X(TIME_AGAINST)  /* a = the time, which is only going to be compared with b */                                     \
+    X(ALIGN_TIME)    /* a = c if the times b and c differ only by rounding, and otherwise b */                         \
     X(SUBJECT)       /* a = the token that the engine called for */                                                    \
     X(DECLARED)      /* a = the token of the source `index`, or Global for -1 */                                       \
     X(RETURN)        /* a */                                                                                           \

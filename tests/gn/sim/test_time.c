@@ -175,10 +175,27 @@ static void a_periodic_generator_makes_a_token_for_each_period(void)
                      cases[i].tokens);
 }
 
+static void a_script_sees_an_age_that_has_been_reached(void)
+{
+    static const char *const tests[] = {"time - token.since >= 0.2", "time >= token.since + 0.2",
+                                        "0.2 == gn.time - token.since", "!(time - token.since > 2 * 0.1)",
+                                        "const age = time - token.since; age >= 0.2"};
+    for (size_t i = 0; i < GNI_LENGTH(tests); i++) {
+        script_outcome outcome = run_formatted(
+            "<gn clock='event' charOnEntry='true'><places><place id='oven' char='token.since = time' delay='0.2'/>"
+            "<place id='out'/></places><transitions><transition id='Z' moves='all'><inputs><input ref='oven'/></inputs>"
+            "<outputs><output ref='out'/></outputs><predicates default='%s'/></transition></transitions><tokens>"
+            "<token id='loaf' host='oven' entering='0.5'/>"
+            "<generator id='g' host='oven' interval='exponential(10)' count='20000'/></tokens></gn>",
+            tests[i]);
+        EXPECT_EQUAL(entered(outcome, 1), 20001);
+    }
+}
+
 int main(void)
 {
     enter_scratch_folder();
     return RUN_TESTS(TEST(the_unit_does_not_change_a_trace), TEST(ties_survive_a_million_sums),
-                     TEST(times_that_differ_keep_their_order),
+                     TEST(times_that_differ_keep_their_order), TEST(a_script_sees_an_age_that_has_been_reached),
                      TEST(a_periodic_generator_makes_a_token_for_each_period));
 }
