@@ -31,6 +31,8 @@ bool gn_sim_judge(gn_sim *sim, ifs_pair degrees)
 
 bool gni_judge_result(gn_sim *sim, gn_value result)
 {
+    if (sim->host.probe.function->kind == GNI_SCRIPT && sim->vm != NULL)
+        gni_check_verdict(sim->vm, result);
     if (gni_tag_of(result) != GNI_TAG_ARRAY && gni_tag_of(result) != GNI_TAG_RECORD)
         return gni_truthy(result);
     gni_note_object_read(sim, gni_address(result));
