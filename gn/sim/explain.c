@@ -6,28 +6,42 @@
 
 #include <ctype.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { MOST_PREDICATES = 3, MOST_NAMES = 8, NAME_SIZE = 64, LONGEST_TEXT = 80 };
 
 typedef struct explainer {
     gn_sim *sim;
     const gn_token *token;
-    gni_text values;
+    gni_sentence values;
     char names[MOST_NAMES][NAME_SIZE]; /* Those that have been shown or followed. */
     size_t name_count;
 } explainer;
 
-/** On one line, and cut short if it is long. */
-static void add_excerpt(gni_text *out, const char *text)
+GN_PRINTF(2, 3) static void say(gni_sentence *out, const char *format, ...)
 {
-    size_t end = out->count + LONGEST_TEXT;
-    for (text += strspn(text, " \t\r\n"); *text != '\0' && (out->count < end || (*text & 0xC0) == 0x80);) {
-        size_t spaces = strspn(text, " \t\r\n");
-        gni_text_append(out, spaces > 0 ? " " : text, text[spaces] != '\0');
+    size_t room = sizeof out->text - out->length;
+    va_list arguments;
+    va_start(arguments, format);
+    size_t length = (size_t)vsnprintf(out->text + out->length, room, format, arguments);
+    va_end(arguments);
+    out->length += length < room ? length : 0;
+    out->text[out->length] = '\0';
+}
+
+/** On one line, and cut short if it is long. */
+static void add_excerpt(gni_sentence *out, const char *text, const char *quote)
+{
+    static const char SPACES[] = " \t\r\n";
+    char line[LONGEST_TEXT];
+    int length = 0;
+    for (text += strspn(text, SPACES); text[strspn(text, SPACES)] != '\0' && length < LONGEST_TEXT; length++) {
+        size_t spaces = strspn(text, SPACES);
+        line[length] = *(spaces > 0 ? " " : text);
         text += spaces > 0 ? spaces : 1;
     }
-    gni_text_add(out, *text != '\0' ? "..." : "");
+    for (; length > 0 && (*text & 0xC0) == 0x80; text--) /* Not in the middle of a character. */
+        length--;
+    say(out, "%s%.*s%s%s", quote, length, line, text[strspn(text, SPACES)] != '\0' ? "..." : "", quote);
 }
 
 static bool is_new(explainer *self, const char *owner, const char *name)
@@ -43,6 +57,14 @@ static bool is_new(explainer *self, const char *owner, const char *name)
     return true;
 }
 
+static bool begin_value(explainer *self, const char *owner, const char *name)
+{
+    if (!is_new(self, owner, name))
+        return false;
+    say(&self->values, ", %s%s = ", self->values.length == 0 ? "with " : "", self->names[self->name_count - 1]);
+    return true;
+}
+
 /** `rest` is the script after the name, which may go on to a field of the value. */
 static void show(explainer *self, const char *owner, const char *name, gn_value value, const char *rest)
 {
@@ -54,20 +76,17 @@ static void show(explainer *self, const char *owner, const char *name, gn_value 
     }
     char path[NAME_SIZE];
     snprintf(path, sizeof path, "%s%.*s", name, (int)(rest - fields), fields);
-    if (!is_new(self, owner, path))
+    if (!begin_value(self, owner, path))
         return;
-    gni_text *out = &self->values;
-    gni_text_printf(out, ", %s%s = ", out->count == 0 ? "with " : "", self->names[self->name_count - 1]);
+    gni_sentence *out = &self->values;
     if (gni_is_number(value)) {
-        gni_text_add(out, gni_format_number(gni_as_number(value)).text);
+        say(out, "%s", gni_format_number(gni_as_number(value)).text);
     } else if (gn_value_type(value) == GN_BOOLEAN) {
-        gni_text_add(out, gni_truthy(value) ? "true" : "false");
+        say(out, "%s", gni_truthy(value) ? "true" : "false");
     } else if (gn_value_type(value) == GN_TEXT) {
-        gni_text_add(out, "\"");
-        add_excerpt(out, gn_value_text(value));
-        gni_text_add(out, "\"");
+        add_excerpt(out, gn_value_text(value), "\"");
     } else {
-        gni_text_add(out, gni_same(value, GNI_ABSENT) ? "undefined" : gni_describe(value));
+        say(out, "%s", gni_same(value, GNI_ABSENT) ? "undefined" : gni_describe(value));
     }
 }
 
@@ -82,9 +101,16 @@ static bool show_char(explainer *self, const char *owner, const gn_token *token,
 static bool show_variable(explainer *self, const char *name, const char *rest)
 {
     const gni_scripts *scripts = self->sim->host.scripts;
-    for (const gn_param *param = scripts->params.items; param != scripts->params.items + scripts->params.count; param++)
-        if (strcmp(param->name, name) == 0)
-            show(self, "", name, param->text != NULL ? gn_text(self->sim, param->text) : gn_number(param->number), "");
+    for (size_t i = 0; i < scripts->params.count; i++) {
+        const gn_param *param = &scripts->params.items[i];
+        if (strcmp(param->name, name) != 0)
+            continue;
+        if (param->text == NULL)
+            show(self, "", name, gn_number(param->number), "");
+        else if (begin_value(self, "", name))
+            add_excerpt(&self->values, param->text, "\"");
+        return true;
+    }
     const gni_vm *vm = self->sim->vm;
     for (size_t i = 0; vm != NULL && i < vm->program->globals.count; i++) {
         if (strcmp(vm->program->globals.items[i].name, name) == 0 && !gni_is_function(vm->globals[i].value)) {
@@ -149,7 +175,8 @@ static void show_names(explainer *self, const char *text, const char *end)
     }
 }
 
-void gni_explain_predicates(gni_text *out, const gn_sim *sim, const gni_arc *arcs, size_t count, const gn_token *token)
+void gni_explain_predicates(gni_sentence *out, const gn_sim *sim, const gni_arc *arcs, size_t count,
+                            const gn_token *token)
 {
     explainer self = {.sim = (gn_sim *)sim, .token = token};
     size_t shown = 0;
@@ -157,12 +184,11 @@ void gni_explain_predicates(gni_text *out, const gn_sim *sim, const gni_arc *arc
         const char *script = arc->predicate != NULL ? arc->predicate->spec->script : NULL;
         if (script == NULL)
             continue;
-        gni_text_add(out, shown++ == 0 ? ": `" : " and `");
-        add_excerpt(out, script);
-        gni_text_add(out, "`");
+        say(out, "%s", shown++ == 0 ? ": " : " and ");
+        add_excerpt(out, script, "`");
         show_names(&self, script, script + strlen(script));
     }
     if (shown > 0)
-        gni_text_printf(out, " %s false%s", shown > 1 ? "are" : "is", gni_text_string(&self.values));
-    free(self.values.items);
+        say(out, " %s false", shown > 1 ? "are" : "is");
+    say(out, "%s", self.values.text);
 }

@@ -4,7 +4,6 @@
 #include "gn/sim/subnets.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 typedef struct verdict {
     gn_obstacle obstacle;
@@ -74,16 +73,15 @@ gn_obstacle gn_token_obstacle(const gn_sim *sim, const gn_token *token, char *re
     verdict found = judge(sim, token);
     if (size == 0)
         return found.obstacle;
-    gni_text details = {0};
+    gni_sentence details = {0};
     const gni_place_state *place = token->place;
     if (found.obstacle == GN_STUCK_PREDICATE)
         gni_explain_predicates(&details, sim, place->arcs, place->arc_count, token);
     else if (found.obstacle == GN_STUCK_TYPE && gni_transition_has_inputs(sim, place->transition))
         gni_explain_predicates(&details, sim, &(gni_arc){.predicate = place->transition->model->condition}, 1, NULL);
     size_t length = (size_t)snprintf(reason, size, "%s%s%s", found.lead, found.subject, found.tail);
-    if (length + details.count < size && !details.failed)
-        memcpy(reason + length, gni_text_string(&details), details.count + 1);
-    free(details.items);
+    if (length + details.length < size)
+        memcpy(reason + length, details.text, details.length + 1);
     return found.obstacle;
 }
 

@@ -58,6 +58,7 @@ static bool make_room(gni_watch_table *table)
 {
     gni_watch *watches = table->watches.items;
     size_t kept = 0;
+    GNI_ASSUME(watches != NULL || table->watches.count == 0);
     for (size_t i = 0; i < table->watches.count; i++) {
         gni_map_remove_key(&table->by_address, (uintptr_t)watches[i].address);
         if (has_sleeper(&watches[i])) { /* After a removal, the map has room. */
