@@ -142,6 +142,9 @@ static void fails_where_only_the_run_can_tell(void)
         {"same(gn.places.a) * 2", "a place is not a number"},
         {"same([0]) * 5", "a vector is not a number"},
         {"Math.max(same({})) > 0", "a record is not a number"},
+        {"same(isBig)", "the condition gives a function"},
+        {"same(token.chars.x)", "the condition gives a characteristic"},
+        {"token.ok", "the condition gives the text 'false'"},
         {"token.list.sort()[0] == 9", "orders numbers as text"},
         {"same(token).hold(1,5)", "takes at most 1 argument"},
     };
@@ -191,6 +194,28 @@ static void runs_what_is_meant(void)
     }
 }
 
+static const char *errors_with_char(const char *name, const char *action)
+{
+    gni_text xml = {0};
+    gni_text_printf(&xml,
+                    "<gn><places><place id='a' char='%s'/></places>\n"
+                    "<tokens><token id='t' host='a'><char name='%s'>9</char></token></tokens></gn>",
+                    action, name);
+    const char *errors = run_model_text(gni_text_string(&xml), NULL).errors;
+    free(xml.items);
+    return errors;
+}
+
+static void refuses_a_characteristic_that_passes_for_a_member(void)
+{
+    choose_engine(GN_ENGINE_SUBSET);
+    EXPECT_CONTAINS(errors_with_char("priority", ""), "2: a characteristic named 'priority' is not the token's own");
+    EXPECT_CONTAINS(errors_with_char("leaving", ""), "2: a characteristic named 'leaving'");
+    EXPECT_CONTAINS(errors_with_char("id", "print(token.id)"), "2: a characteristic named 'id'");
+    EXPECT_TEXT(errors_with_char("id", ""), "");
+    EXPECT_TEXT(errors_with_char("priority", "token.priority = token.chars.priority.value"), "");
+}
+
 static void refuses_slips_in_formulas(void)
 {
     static const char *const slips[][2] = {
@@ -221,6 +246,7 @@ static void gives_the_same_in_both_engines(void)
 int main(void)
 {
     return RUN_TESTS(TEST(refuses_slips_in_attributes_and_functions), TEST(refuses_slips_in_statements),
-                     TEST(fails_where_only_the_run_can_tell), TEST(runs_what_is_meant), TEST(refuses_slips_in_formulas),
+                     TEST(fails_where_only_the_run_can_tell), TEST(runs_what_is_meant),
+                     TEST(refuses_a_characteristic_that_passes_for_a_member), TEST(refuses_slips_in_formulas),
                      TEST(gives_the_same_in_both_engines));
 }
