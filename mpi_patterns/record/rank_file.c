@@ -302,7 +302,7 @@ static gn_status use_header(reader *in, const gnmpii_record_header *header)
     gn_origin origin = {.file = in->path};
     if (memcmp(header->magic, GNMPII_RECORD_MAGIC, sizeof header->magic) != 0)
         return gni_fail_at(in->error, GN_ERR_MODEL, origin, "this was not written by gnrun record");
-    if (header->version != GNMPII_RECORD_VERSION)
+    if (header->version < 1 || header->version > GNMPII_RECORD_VERSION)
         return gni_fail_at(in->error, GN_ERR_MODEL, origin, "this has version %u of the format, and gnet reads only %d",
                            header->version, GNMPII_RECORD_VERSION);
     if (header->ranks > GNMPI_MAX_RECORDED_RANKS)

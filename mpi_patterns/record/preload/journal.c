@@ -112,7 +112,7 @@ void rec_open(const char *folder, int rank, int ranks, bool threaded)
         rec_give_up(errno == EEXIST ? "a recording holds one MPI job, and this is a second" : strerror(errno));
     } else if (grow()) {
         gnmpii_record_header header = {
-            .version = GNMPII_RECORD_VERSION, .rank = rank, .ranks = ranks, .clock_cost = clock_cost()};
+            .version = 1, .rank = rank, .ranks = ranks, .clock_cost = clock_cost()};
         memcpy(header.magic, GNMPII_RECORD_MAGIC, sizeof header.magic);
         gethostname(header.host, sizeof header.host - 1);
         memcpy(journal.block, &header, sizeof header);
