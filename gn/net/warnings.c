@@ -160,7 +160,9 @@ static void warn_of_unreachable_places(gni_linker *linker)
     size_t count = 0;
     for (size_t i = 0; i < net->places.count; i++) {
         const gni_place *place = &net->places.items[i];
-        if (!s.reached[i] && count++ < MAX_UNREACHABLE_NAMED)
+        bool only_holds_data =
+            place->spec.char_count > 0 && place->feeder == GN_NO_INDEX && place->taker == GN_NO_INDEX;
+        if (!s.reached[i] && !only_holds_data && count++ < MAX_UNREACHABLE_NAMED)
             warn(linker, gni_place_part(place),
                  place->feeder == GN_NO_INDEX ? "is unreachable: no token enters it, and no transition feeds it"
                                               : "is unreachable: no token has a way to it");

@@ -176,10 +176,12 @@ WRAP(gni_arena_substring, char *, gni_arena *arena, const char *text, size_t len
     return arena_fails(arena) ? NULL : real_gni_arena_substring(arena, text, length);
 }
 
+#if LIBXML_VERSION < 21300
 static void ignore_message(void *user, const char *format, ...)
 {
     (void)user, (void)format;
 }
+#endif
 
 void begin_shortage(size_t first, size_t last, allocation_listener *listen)
 {
@@ -187,7 +189,9 @@ void begin_shortage(size_t first, size_t last, allocation_listener *listen)
     cJSON_InitHooks(&(cJSON_Hooks){wrap_malloc, wrap_free});
     xmlMemSetup(wrap_free, wrap_malloc, wrap_realloc, wrap_strdup);
     xmlInitParser();
+#if LIBXML_VERSION < 21300
     xmlSetGenericErrorFunc(NULL, ignore_message);
+#endif
     first_failure = first;
     last_failure = last;
     listener = listen;

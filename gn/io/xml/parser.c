@@ -215,7 +215,7 @@ static void on_error(void *user, xml_error *error)
         gni_report_no_memory(p->problems);
     else
         gni_report(p->problems, GN_ERROR, here(p), "malformed XML: %.*s%s", (int)strcspn(message, "\n"), message,
-                   advice_for(error->code));
+                   advice_for(strstr(message, "UTF-8") != NULL ? XML_ERR_INVALID_ENCODING : error->code));
 }
 
 static xmlDoc *read_hearing_errors(parser *p, const char *bytes, size_t size, int options)

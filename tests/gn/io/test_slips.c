@@ -112,6 +112,15 @@ static void a_char_that_cannot_run_is_pointed_out(void)
     CU_ASSERT(!mentions("charOnEntry", "", ""));
 }
 
+static void a_place_that_only_holds_data_needs_no_tokens(void)
+{
+    CU_ASSERT(mentions("unreachable", "", "delay='exponential(1)'/><place id='tank'"));
+    gn_net_destroy(parse_logged("<gn><places><place id='a'/><place id='tank'><char>1</char></place></places>"
+                                "<tokens><token id='t' host='a'/></tokens></gn>",
+                                &heard));
+    EXPECT_TEXT(heard.text, "");
+}
+
 static void a_script_in_an_attribute_keeps_its_lines(void)
 {
     gn_net *net = parse_with("<gn onStart='%s'/>", "var x = 1 // one\r\n\tvar y = x &lt; &#50;");
@@ -138,5 +147,6 @@ int main(void)
 {
     return RUN_TESTS(TEST(only_a_written_minus_one_means_no_bound), TEST(a_computed_minus_one_stays_one_on_its_way),
                      TEST(real_times_on_the_default_clock_are_pointed_out), TEST(a_char_that_cannot_run_is_pointed_out),
-                     TEST(a_script_in_an_attribute_keeps_its_lines), TEST(a_file_of_another_kind_is_named));
+                     TEST(a_place_that_only_holds_data_needs_no_tokens), TEST(a_script_in_an_attribute_keeps_its_lines),
+                     TEST(a_file_of_another_kind_is_named));
 }

@@ -207,7 +207,7 @@ static void bad_files_are_refused_with_one_message(void)
     expect_refusal("<gn>\n<places>\n</gn>", "m.xml:3: malformed XML: Opening and ending tag mismatch");
     expect_refusal("<gn>\n<functions>a < b</functions></gn>", "put code in <![CDATA[");
     expect_refusal("<gn stop='a < b'/>", "write &lt; for <");
-    expect_refusal("<gn name='caf\xE9'/>", "not proper UTF-8");
+    expect_refusal("<gn name='caf\xE9'/>", "must be saved as UTF-8");
     expect_refusal("<pnml><net/></pnml>", "its root is <pnml>");
     expect_refusal("<gn-model/>", "there is no <gn>");
     expect_refusal("<gn-model><gn/><gn/></gn-model>", "a file holds one net");
@@ -235,7 +235,7 @@ static void entities_and_nesting_are_bounded(void)
     for (int i = 0; i < 30; i++)
         gni_text_printf(&xml, "<!ENTITY e%d '&e%d;&e%d;&e%d;'>", i + 1, i, i, i);
     gni_text_add(&xml, "]><gn><functions>&e30;</functions></gn>");
-    expect_refusal(gni_text_string(&xml), "entities");
+    expect_refusal(gni_text_string(&xml), "entit"); /* The words depend on libxml2's version. */
 
     xml.count = 0;
     for (int i = 0; i < 1000; i++)
