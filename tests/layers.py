@@ -22,7 +22,8 @@ LAYERS = [
     ["cli/commands"],
     ["cli", "python"],
 ]
-# These reach the engine only through its public headers.
+# The clients reach the engine only through its public headers.
+ENGINE = ("gn/value/", "gn/script/", "gn/net/", "gn/sim/")
 CLIENTS = ("mpi_patterns/", "models/", "report/", "cli/", "python/")
 
 
@@ -45,7 +46,7 @@ def faults(root: Path) -> list[str]:
                 header, line = include[1], text.count("\n", 0, include.start()) + 1
                 if ".." in header or (layer_of(header) or 0) > own:
                     found.append(f"{name}:{line}: {header} is in a layer above")
-                elif name.startswith(CLIENTS) and header.startswith("gn/"):
+                elif name.startswith(CLIENTS) and header.startswith(ENGINE):
                     found.append(f"{name}:{line}: {header} is private to the engine")
     return found
 

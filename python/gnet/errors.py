@@ -23,7 +23,7 @@ class Wait:
     rank: int
     operation: str
     file: str | None
-    line: int
+    line: int | None
     waits_for: int
     in_cycle: bool
 

@@ -196,9 +196,15 @@ static PyObject *hold(token_object *self, PyObject *duration)
     return apply(self, gn_token_hold, duration);
 }
 
+/* So that 0.1 + 0.2 ties with 0.3, as it does in a delay. */
+static void hold_until_rounded(gn_sim *sim, gn_token *token, double time)
+{
+    gn_token_hold_until(sim, token, gn_sim_round_time(sim, time));
+}
+
 static PyObject *hold_until(token_object *self, PyObject *time)
 {
-    return apply(self, gn_token_hold_until, time);
+    return apply(self, hold_until_rounded, time);
 }
 
 static PyObject *release(token_object *self, PyObject *unused)
