@@ -9,7 +9,7 @@ LAYERS = [
     ["base", "gnet/gn/error.h", "gnet/gn/result.h", "gnet/gn/setting.h"],
     ["ifs", "gnet/ifs"],
     # The types that scripts share with the engine are public, and are the whole of their way into a run.
-    ["gn/value", "gnet/gn/value.h", "gnet/gn/net.h", "gnet/gn/sim.h", "gnet/gn/token.h"],
+    ["gn/value", "gnet/gn/value.h", "gnet/gn/net.h", "gnet/gn/sim.h", "gnet/gn/token.h", "gnet/gn/expert.h"],
     ["gn/script"],
     ["gn/net"],
     ["gn/sim"],

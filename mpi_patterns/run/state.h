@@ -6,7 +6,7 @@
 #include "base/map.h"
 #include "mpi_patterns/run/cost.h"
 
-#include <gnet/gn/token.h>
+#include <gnet/gn/expert.h>
 
 /* Of two places that have a token to move at the same time, the earlier goes first. */
 typedef enum gnmpii_place {

@@ -8,7 +8,7 @@
 #include "report/page/bins.h"
 #include "report/page/page.h"
 
-#include <gnet/gn/token.h>
+#include <gnet/gn/expert.h>
 
 enum { GNI_MOST_REPLAYED_PARTS = 2500 }; /* Places and transitions. A larger net gets tables only. */
 

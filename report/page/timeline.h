@@ -7,6 +7,8 @@
 #include "report/page/bins.h"
 #include "report/page/page.h"
 
+#include <gnet/gn/expert.h>
+
 enum { GNI_BANDS = 16, GNI_SLICES = 2048, GNI_PHASES = IFS_UNCERTAIN + 1 };
 enum { GNI_RANKS_IN_VIEW = 64 }; /* The page shows so many in detail at once. */
 

@@ -7,7 +7,7 @@
 #include "gn/script/vm/probe.h"
 #include "gn/value/token.h"
 
-#include <gnet/gn/token.h>
+#include <gnet/gn/expert.h>
 
 #include <stdarg.h>
 

@@ -121,8 +121,6 @@ gn_stop gn_sim_stop(const gn_sim *sim);
 double gn_sim_time(const gn_sim *sim);
 /** A computed time without its rounding error, so that 0.1 + 0.2 is the clock's 0.3. */
 double gn_sim_round_time(gn_sim *sim, double time);
-/** How many delays, holds and intervals a stepped clock has rounded up to a whole number of steps. */
-uint64_t gn_sim_rounded_delays(const gn_sim *sim);
 /** How many tokens can never move, apart from those kept in exits. Only a quiescent run can tell; any other gives 0. */
 size_t gn_sim_stuck_count(const gn_sim *sim);
 gn_sim_stats gn_sim_statistics(const gn_sim *sim);
@@ -139,8 +137,6 @@ size_t gn_sim_rank_count(const gn_sim *sim);
 /** Hidden, exposed and uncertain communication up to the present time. ifs_degrees_of turns them into degrees. */
 ifs_times gn_sim_overlap(const gn_sim *sim);
 ifs_times gn_sim_rank_overlap(const gn_sim *sim, size_t rank);
-/** What measures them, brought up to the present, to observe or flush. It belongs to the run. NULL without memory. */
-ifs_meter *gn_sim_meter(gn_sim *sim);
 
 /* The run's random stream. */
 double gn_sim_uniform(gn_sim *sim);     /* In [0, 1). */

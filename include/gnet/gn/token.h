@@ -14,11 +14,6 @@ extern "C" {
  *  If the place is full, the run fails and the result is NULL. */
 gn_token *gn_sim_add_token(gn_sim *sim, gn_index place, const char *id, const void *payload);
 
-/** The same in two calls, which is faster. The first gives a token outside the net, or NULL if the run has failed; the
- *  caller fills in the whole payload. The second brings it in, without an id, and held until the time `until`. */
-gn_token *gn_sim_draft_token(gn_sim *sim);
-void gn_token_enter(gn_sim *sim, gn_token *draft, gn_index place, double priority, double until);
-
 size_t gn_sim_token_count(const gn_sim *sim, gn_index place);
 /** A place's tokens in order of arrival; NULL at the end. */
 gn_token *gn_sim_first_token(const gn_sim *sim, gn_index place);
@@ -45,10 +40,6 @@ void gn_token_remove(gn_sim *sim, gn_token *token);
 
 /** The net's `payload_size` bytes, aligned for a double or a pointer. They start as zeros, and copies inherit them. */
 void *gn_token_payload(const gn_sim *sim, const gn_token *token);
-/** The same without a call, if `payload_size` is the size of `type`. The run does not learn that it has been read, so a
- *  predicate with GN_READS_RUN may use it on its own token alone. */
-#define GN_PAYLOAD(type, token) ((type *)((char *)(token)-GN_PAYLOAD_ROOM(sizeof(type))))
-#define GN_PAYLOAD_ROOM(size) (((size) + 7) / 8 * 8)
 /** Has a blocked token tried again, after a change to its payload. */
 void gn_token_touch(gn_sim *sim, gn_token *token);
 
