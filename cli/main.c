@@ -37,10 +37,8 @@ static void print_commands(const char *prefix)
 {
     cli_table table = {.columns = "ll", .indent = 2};
     for (const cli_command *const *command = commands; *command != NULL; command++) {
-        if (strncmp((*command)->name, prefix, strlen(prefix)) == 0) {
-            cli_cell(&table, "%s", (*command)->name);
-            cli_cell(&table, "%s", (*command)->summary);
-        }
+        if (strncmp((*command)->name, prefix, strlen(prefix)) == 0)
+            cli_cell(&table, "%s|%s", (*command)->name, (*command)->summary);
     }
     puts("\nCommands:");
     cli_table_print(&table);

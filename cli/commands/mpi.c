@@ -35,20 +35,16 @@ static int print_catalogue(void)
         gni_text names = {0};
         for (size_t k = 0; (algorithm = gnmpi_algorithm_name(pattern, k)) != NULL; k++)
             gni_text_printf(&names, "%s%s", k > 0 ? ", " : "", algorithm);
-        cli_cell(&table, "%s", pattern);
-        cli_cell(&table, "%s", gni_text_string(&names));
+        cli_cell(&table, "%s|%s", pattern, gni_text_string(&names));
         free(names.items);
     }
     cli_table_print(&table);
-    putchar('\n');
     table = (cli_table){.columns = "ll"};
     cli_headings(&table, "machine|what it stands for");
     const gnmpi_preset *preset;
-    for (size_t i = 0; (preset = gnmpi_machine_preset(i)) != NULL; i++) {
-        cli_cell(&table, "%s", preset->name);
-        cli_cell(&table, "%s", preset->description);
-    }
-    cli_table_print(&table);
+    for (size_t i = 0; (preset = gnmpi_machine_preset(i)) != NULL; i++)
+        cli_cell(&table, "%s|%s", preset->name, preset->description);
+    cli_table_print_below(&table);
     return CLI_DONE;
 }
 
@@ -75,12 +71,8 @@ static void check_usage(const request *asked)
         cli_usage_error(command, "--compute cannot be negative");
     if (wants_ranking(asked) && (asked->session.trace != NULL || asked->goal_output != NULL))
         cli_usage_error(command, "--trace and --write-goal need one algorithm, not all");
-    const char *inputs[] = {question->file, question->machine_name};
-    for (size_t i = 0; i < GNI_LENGTH(inputs); i++) {
-        cli_protect_input(command, inputs[i], asked->session.trace);
-        cli_protect_input(command, inputs[i], asked->session.report.path);
-        cli_protect_input(command, inputs[i], asked->goal_output);
-    }
+    cli_protect_input(command, question->file, asked->goal_output);
+    cli_protect_input(command, question->machine_name, NULL);
 }
 
 static int64_t given_or(const request *asked, const char *option, uint64_t value, int64_t most, int64_t usual)

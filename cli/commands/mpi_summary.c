@@ -20,8 +20,7 @@ static void add_pattern_row(cli_table *table, const gnmpi_pattern *pattern, cons
     if (pattern->compute > 0)
         gni_text_printf(&line, ", %s %s ns of computation", pattern->overlapped ? "overlapped with" : "then",
                         cli_round(pattern->compute).text);
-    cli_cell(table, "pattern");
-    cli_cell(table, "%s", gni_text_string(&line));
+    cli_cell(table, "pattern|%s", gni_text_string(&line));
     free(line.items);
 }
 
@@ -50,8 +49,7 @@ void cli_mpi_add_machine_row(cli_table *table, const char *name, const gnmpi_mac
             gni_text_printf(&line, "%s=%s ", extras[i].key, cli_round(extras[i].value).text);
     if (machine->topology.wiring != GNMPI_NO_TOPOLOGY)
         gni_text_printf(&line, "topology=%s ", gnmpi_topology_name(&machine->topology));
-    cli_cell(table, "machine");
-    cli_cell(table, "%s: %sprogress=%s", name, gni_text_string(&line), gnmpi_progress_name(machine->progress));
+    cli_cell(table, "machine|%s: %sprogress=%s", name, gni_text_string(&line), gnmpi_progress_name(machine->progress));
     free(line.items);
 }
 
@@ -59,40 +57,36 @@ void cli_mpi_add_traffic_rows(cli_table *table, const gnmpi_traffic *traffic)
 {
     if (traffic->network[0] == '\0')
         return;
-    cli_cell(table, "network");
     if (traffic->hops == 0) {
-        cli_cell(table, "%s: unused, as no message leaves its node", traffic->network);
+        cli_cell(table, "network|%s: unused, as no message leaves its node", traffic->network);
         return;
     }
-    cli_cell(table, "%s: %" PRIu64 " hop%s, and %s ns of waiting for links in all", traffic->network, traffic->hops,
-             cli_plural(traffic->hops), cli_round(traffic->waiting).text);
-    cli_cell(table, "busiest link");
+    cli_cell(table, "network|%s: %" PRIu64 " hop%s, and %s ns of waiting for links in all", traffic->network,
+             traffic->hops, cli_plural(traffic->hops), cli_round(traffic->waiting).text);
     if (traffic->busiest_from == TOPO_NONE)
-        cli_cell(table, "in use %.3g%% of the time", 100 * traffic->busiest_share);
+        cli_cell(table, "busiest link|in use %.3g%% of the time", 100 * traffic->busiest_share);
     else
-        cli_cell(table, "node %u to %u, in use %.3g%% of the time", traffic->busiest_from, traffic->busiest_to,
-                 100 * traffic->busiest_share);
+        cli_cell(table, "busiest link|node %u to %u, in use %.3g%% of the time", traffic->busiest_from,
+                 traffic->busiest_to, 100 * traffic->busiest_share);
 }
 
-static void cell_time(cli_table *table, double time)
+static void add_time_row(cli_table *table, const char *label, double time)
 {
     const char *unit = time >= 1e9 ? "s" : "ms";
     if (time < 1e6)
-        cli_cell(table, "%s ns", cli_round(time).text);
+        cli_cell(table, "%s|%s ns", label, cli_round(time).text);
     else
-        cli_cell(table, "%s ns (%.4g %s)", cli_round(time).text, time / (time >= 1e9 ? 1e9 : 1e6), unit);
+        cli_cell(table, "%s|%s ns (%.4g %s)", label, cli_round(time).text, time / (time >= 1e9 ? 1e9 : 1e6), unit);
 }
 
 static void print_totals(const cli_mpi_question *question, const gnmpi_schedule *schedule, const gnmpi_result *result)
 {
     cli_table table = {.columns = "ll"};
     int ranks = gnmpi_schedule_ranks(schedule);
-    if (question->file == NULL) {
+    if (question->file == NULL)
         add_pattern_row(&table, &question->pattern, question->pattern.algorithm);
-    } else {
-        cli_cell(&table, "schedule");
-        cli_cell(&table, "%s, %d rank%s", question->file, ranks, cli_plural((uint64_t)ranks));
-    }
+    else
+        cli_cell(&table, "schedule|%s, %d rank%s", question->file, ranks, cli_plural((uint64_t)ranks));
     cli_mpi_add_machine_row(&table, question->machine_name, &question->machine);
     cli_mpi_add_traffic_rows(&table, &result->traffic);
     cli_cell(&table, "messages");
@@ -101,12 +95,9 @@ static void print_totals(const cli_mpi_question *question, const gnmpi_schedule 
                  result->stalled_messages);
     else
         cli_cell_count(&table, result->messages);
-    cli_cell(&table, result->interrupted ? "interrupted at" : "time");
-    cell_time(&table, result->time);
-    if (gnmpi_schedule_recorded_time(schedule) > 0) {
-        cli_cell(&table, "as recorded");
-        cell_time(&table, gnmpi_schedule_recorded_time(schedule));
-    }
+    add_time_row(&table, result->interrupted ? "interrupted at" : "time", result->time);
+    if (gnmpi_schedule_recorded_time(schedule) > 0)
+        add_time_row(&table, "as recorded", gnmpi_schedule_recorded_time(schedule));
     cli_cell(&table, "if overlap were perfect");
     if (result->perfect_time < result->time)
         cli_cell(&table, "%s ns, %.3g%% less", cli_round(result->perfect_time).text,
@@ -120,11 +111,9 @@ static void print_path(const gnmpi_result *result)
 {
     puts("\ncritical path");
     cli_table table = {.columns = "lrr", .indent = 2};
-    for (int part = 0; part < GNMPI_PARTS; part++) {
-        cli_cell(&table, "%s", gnmpi_part_name(part));
-        cli_cell(&table, "%s ns", cli_round(result->path[part]).text);
-        cli_cell(&table, "%.1f%%", 100 * result->path[part] / result->time);
-    }
+    for (int part = 0; part < GNMPI_PARTS; part++)
+        cli_cell(&table, "%s|%s ns|%.1f%%", gnmpi_part_name(part), cli_round(result->path[part]).text,
+                 100 * result->path[part] / result->time);
     cli_table_print(&table);
 }
 
@@ -132,8 +121,8 @@ static void add_share_rows(cli_table *table, const gnmpi_schedule *schedule, con
 {
     for (const gnmpi_share *share = shares; share < shares + count; share++) {
         gn_origin origin = gnmpi_schedule_source(schedule, share->operation).origin;
-        cli_cell(table, "%s ns", cli_round(share->time).text);
-        cli_cell(table, "rank %d", gnmpi_schedule_rank_of(schedule, share->operation));
+        cli_cell(table, "%s ns|rank %d", cli_round(share->time).text,
+                 gnmpi_schedule_rank_of(schedule, share->operation));
         gnmpi_description what = gnmpi_schedule_describe(schedule, share->operation);
         if (origin.file != NULL)
             cli_cell(table, origin.line > 0 ? "%s (%s:%d)" : "%s (%s)", what.text, origin.file, origin.line);
@@ -162,8 +151,7 @@ static void print_worst_ranks(const gnmpi_run *run, const gnmpi_result *result)
         cli_cell_degrees(&table, own.overlap);
         cli_cell_number(&table, own.finish);
     }
-    putchar('\n');
-    cli_table_print(&table);
+    cli_table_print_below(&table);
 }
 
 void cli_mpi_print_result(const cli_mpi_question *question, const gnmpi_schedule *schedule, const gnmpi_run *run,
@@ -195,8 +183,7 @@ void cli_mpi_print_ranking(const cli_mpi_question *question, const gnmpi_standin
     cli_headings(&table, "algorithm|time ns|relative|messages|mu|nu|pi|exposed ns");
     const gnmpi_standing *one = standings;
     for (; one < standings + count && one->error.status == GN_OK; one++) {
-        cli_cell(&table, "%s", one->algorithm);
-        cli_cell_number(&table, one->result.time);
+        cli_cell(&table, "%s|%s", one->algorithm, cli_round(one->result.time).text);
         cli_cell(&table, "%.2f", one->result.time > 0 ? one->result.time / standings[0].result.time : 1);
         cli_cell_count(&table, one->result.messages);
         cli_cell_degrees(&table, one->result.overlap);

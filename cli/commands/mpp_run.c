@@ -26,14 +26,9 @@ static void print_rows(const mpp_result *result)
 {
     cli_table table = {.columns = "rrrrl", .indent = 2};
     cli_headings(&table, "start|end|processor|row|op");
-    for (size_t i = 0; i < result->interval_count; i++) {
-        const mpp_interval *interval = &result->intervals[i];
-        cli_cell_count(&table, (uint64_t)interval->start);
-        cli_cell_count(&table, (uint64_t)interval->end);
-        cli_cell(&table, "%d", interval->processor);
-        cli_cell(&table, "%d", interval->row);
-        cli_cell(&table, "%s", mpp_op_name(interval->op));
-    }
+    for (const mpp_interval *at = result->intervals; at < result->intervals + result->interval_count; at++)
+        cli_cell(&table, "%" PRId64 "|%" PRId64 "|%d|%d|%s", at->start, at->end, at->processor, at->row,
+                 mpp_op_name(at->op));
     cli_table_print(&table);
     putchar('\n');
 }
@@ -46,10 +41,7 @@ static void print_outputs(const mpp_result *result)
     cli_headings(&table, "output|value|processor|cycle");
     for (size_t i = 0; i < result->output_count && i < MOST_OUTPUTS_SHOWN; i++) {
         const mpp_output *output = &result->outputs[i];
-        cli_cell(&table, "%s", output->name);
-        cli_cell(&table, "%d", output->value);
-        cli_cell(&table, "%d", output->processor);
-        cli_cell_count(&table, (uint64_t)output->time);
+        cli_cell(&table, "%s|%d|%d|%" PRId64, output->name, output->value, output->processor, output->time);
     }
     cli_table_print(&table);
     if (result->output_count > MOST_OUTPUTS_SHOWN)
@@ -63,11 +55,8 @@ static void print_loads(const mpp_result *result)
     cli_headings(&table, "processor|rows|load|computing|communicating|mu|nu|pi|exposed");
     for (size_t i = 0; i < result->load_count; i++) {
         const mpp_load *load = &result->loads[i];
-        cli_cell_count(&table, i + 1);
-        cli_cell_count(&table, (uint64_t)load->rows);
-        cli_cell(&table, "%.1f%%", 100 * load->load);
-        cli_cell_count(&table, (uint64_t)load->computing);
-        cli_cell_count(&table, (uint64_t)load->communicating);
+        cli_cell(&table, "%zu|%" PRId64 "|%.1f%%|%" PRId64 "|%" PRId64, i + 1, load->rows, 100 * load->load,
+                 load->computing, load->communicating);
         cli_cell_degrees(&table, load->overlap);
     }
     cli_table_print(&table);
@@ -170,11 +159,9 @@ static int run(const cli_command *command, char **arguments)
     cli_session_parse(&asked.session, command, arguments, options);
     if (asked.input_file != NULL && asked.inputs.count > 0)
         cli_usage_error(command, "give the inputs by either --input or --stdin");
-    const char *inputs[] = {asked.file, asked.machine_file, asked.input_file};
-    for (size_t i = 0; i < GNI_LENGTH(inputs); i++) {
-        cli_protect_input(command, inputs[i], asked.session.trace);
-        cli_protect_input(command, inputs[i], asked.session.report.path);
-    }
+    cli_protect_input(command, asked.file, NULL);
+    cli_protect_input(command, asked.machine_file, NULL);
+    cli_protect_input(command, asked.input_file, NULL);
     int status = serve(&asked);
     free(asked.inputs.items);
     cli_session_release(&asked.session);

@@ -70,24 +70,17 @@ static void print_figures(const request *asked, const mpp_program *program, cons
     cli_mpp_print_machine(mpp_program_machine(program), mpp_program_processor_count(program));
     putchar('\n');
     cli_table table = {.columns = "lrl", .indent = 2};
-    cli_cell(&table, "makespan");
-    cli_cell_count(&table, (uint64_t)figures->makespan);
-    cli_cell(&table, "cycles, %.2f times as fast as serial", (double)figures->serial / (double)figures->makespan);
-    cli_cell(&table, "serial");
-    cli_cell_count(&table, (uint64_t)figures->serial);
-    cli_cell(&table, "one row at a time");
-    cli_cell(&table, "lower bound");
-    cli_cell_count(&table, (uint64_t)figures->lower_bound);
-    cli_cell(&table, "%s", figures->lower_bound == figures->makespan ? "which is reached" : "if messages were free");
-    cli_cell(&table, "processors used");
-    cli_cell_count(&table, (uint64_t)figures->processors);
+    cli_cell(&table, "makespan|%" PRId64 "|cycles, %.2f times as fast as serial", figures->makespan,
+             (double)figures->serial / (double)figures->makespan);
+    cli_cell(&table, "serial|%" PRId64 "|one row at a time", figures->serial);
+    cli_cell(&table, "lower bound|%" PRId64 "|%s", figures->lower_bound,
+             figures->lower_bound == figures->makespan ? "which is reached" : "if messages were free");
+    cli_cell(&table, "processors used|%d", figures->processors);
     if (figures->processors > 1)
         cli_cell(&table, "the busiest has %.2f times the mean work", figures->imbalance);
     else
         cli_cell(&table, "%s", mpp_program_processor_count(program) > 1 ? "more were no faster" : "");
-    cli_cell(&table, "rows");
-    cli_cell_count(&table, figures->rows);
-    cli_cell(&table, "with %zu message%s", figures->messages, cli_plural(figures->messages));
+    cli_cell(&table, "rows|%zu|with %zu message%s", figures->rows, figures->messages, cli_plural(figures->messages));
     cli_table_print(&table);
 }
 

@@ -29,8 +29,7 @@ typedef struct request {
 
 static void print_table(cli_table *table, size_t rows)
 {
-    putchar('\n');
-    cli_table_print(table);
+    cli_table_print_below(table);
     if (rows > MOST_ROWS)
         printf("and %zu more, which --json lists\n", rows - MOST_ROWS);
 }
@@ -38,15 +37,13 @@ static void print_table(cli_table *table, size_t rows)
 static void print_totals(const request *asked)
 {
     cli_table table = {.columns = "ll"};
-    cli_cell(&table, "program");
-    cli_cell(&table, "%s, on %d processor%s", asked->file, asked->options.processors,
+    cli_cell(&table, "program|%s, on %d processor%s", asked->file, asked->options.processors,
              cli_plural((uint64_t)asked->options.processors));
     cli_mpi_add_machine_row(&table, asked->machine_name, &asked->machine);
     cli_mpi_add_traffic_rows(&table, &asked->result.mpi.traffic);
-    cli_cell(&table, "messages");
-    cli_cell_count(&table, asked->result.message_count);
-    cli_cell(&table, asked->result.mpi.interrupted ? "interrupted at" : "time");
-    cli_cell(&table, "%s ns", cli_round(asked->result.mpi.time).text);
+    cli_cell(&table, "messages|%zu", asked->result.message_count);
+    cli_cell(&table, "%s|%s ns", asked->result.mpi.interrupted ? "interrupted at" : "time",
+             cli_round(asked->result.mpi.time).text);
     cli_table_print(&table);
 }
 
@@ -79,8 +76,7 @@ static void print_dependences(const par_graph *graph)
         cli_cell(&table, "s%zu -> s%zu%s", dependence->from + 1, dependence->to + 1,
                  dependence->to_dummy ? " dummy" : "");
         cli_cell(&table, "%s on %s", par_dependence_name(dependence->kind), dependence->array);
-        cli_cell(&table, "%s", dependence->to_dummy ? "-" : dependence->before);
-        cli_cell(&table, "%s", dependence->after);
+        cli_cell(&table, "%s|%s", dependence->to_dummy ? "-" : dependence->before, dependence->after);
     }
     print_table(&table, graph->count);
 }
@@ -92,10 +88,8 @@ static void print_messages(const par_result *result)
     for (size_t i = 0; i < result->message_count && i < MOST_ROWS; i++) {
         const par_message *message = &result->messages[i];
         cli_cell(&table, "s%u%s", message->statement + 1, message->for_dummy ? " dummy" : "");
-        cli_cell(&table, "%d", message->from);
-        cli_cell(&table, "%d", message->to);
-        cli_cell(&table, "%s[%u]", result->arrays[message->array].name, message->index);
-        cli_cell(&table, "%d", message->value);
+        cli_cell(&table, "%d|%d|%s[%u]|%d", message->from, message->to, result->arrays[message->array].name,
+                 message->index, message->value);
         if (message->writer == PAR_INITIAL)
             cli_cell(&table, "-");
         else
@@ -115,8 +109,7 @@ static void print_arrays(const par_result *result)
             gni_text_printf(&values, "%s%d", i > 0 ? " " : "", array->values[i]);
         if (array->length > MOST_VALUES)
             gni_text_printf(&values, " and %zu more", array->length - MOST_VALUES);
-        cli_cell(&table, "%s =", array->name);
-        cli_cell(&table, "%s", gni_text_string(&values));
+        cli_cell(&table, "%s =|%s", array->name, gni_text_string(&values));
         free(values.items);
     }
     print_table(&table, result->array_count);
@@ -227,12 +220,8 @@ static void parse(request *asked, const cli_command *command, char **arguments)
         cli_usage_error(command, "--compute must be more than 0");
     asked->options.processors = (int)processors;
     asked->options.compute = isnan(compute) ? 0 : compute;
-    const char *inputs[] = {asked->file, asked->machine_name};
-    for (size_t i = 0; i < GNI_LENGTH(inputs); i++) {
-        cli_protect_input(command, inputs[i], asked->session.trace);
-        cli_protect_input(command, inputs[i], asked->session.report.path);
-        cli_protect_input(command, inputs[i], asked->graph_file);
-    }
+    cli_protect_input(command, asked->file, asked->graph_file);
+    cli_protect_input(command, asked->machine_name, NULL);
 }
 
 static int run(const cli_command *command, char **arguments)

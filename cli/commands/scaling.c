@@ -33,23 +33,20 @@ static void print_cluster(const scaling_cluster *cluster)
 {
     scaling_summary summary = scaling_summarise(cluster);
     cli_table table = {.columns = "ll"};
-    cli_cell(&table, "cluster");
-    cli_cell(&table, "R=%s Gbit, Vc=%s Gbit/s, Vp=%s Gbit/s, m=%.0f, d=%.0f, k=%.0f, w=%s Gbit",
+    cli_cell(&table, "cluster|R=%s Gbit, Vc=%s Gbit/s, Vp=%s Gbit/s, m=%.0f, d=%.0f, k=%.0f, w=%s Gbit",
              cli_round(cluster->volume).text, cli_round(cluster->speed).text, cli_round(cluster->bandwidth).text,
              cluster->directions, cluster->duplex, cluster->networks, cli_round(cluster->cell).text);
-    cli_cell(&table, "an iteration");
-    cli_cell(&table, "%s + %s N^1.5 seconds, so rho = %s", cli_round(summary.computation).text,
+    cli_cell(&table, "an iteration|%s + %s N^1.5 seconds, so rho = %s", cli_round(summary.computation).text,
              cli_round(summary.factor).text, cli_round(summary.rho).text);
-    cli_cell(&table, "beats one processor");
     if (isnan(summary.n_low))
-        cli_cell(&table, "never, since rho is below 2.598");
+        cli_cell(&table, "beats one processor|never, since rho is below 2.598");
     else
-        cli_cell(&table, "from N = %s to N = %s", cli_round(summary.n_low).text, cli_round(summary.n_high).text);
-    cli_cell(&table, "best size");
+        cli_cell(&table, "beats one processor|from N = %s to N = %s", cli_round(summary.n_low).text,
+                 cli_round(summary.n_high).text);
     if (summary.best_nodes == 1)
-        cli_cell(&table, "1 node");
+        cli_cell(&table, "best size|1 node");
     else
-        cli_cell(&table, "%.0f nodes, %s times as fast (the peak is at N = %s)", summary.best_nodes,
+        cli_cell(&table, "best size|%.0f nodes, %s times as fast (the peak is at N = %s)", summary.best_nodes,
                  cli_round(scaling_row_at(cluster, summary.best_nodes).advantage).text, cli_round(summary.n_best).text);
     cli_table_print(&table);
 }
@@ -69,8 +66,7 @@ static void print_table(const scaling_table *found)
         for (size_t k = 0; k < GNI_LENGTH(simulated); k++)
             cli_cell_number(&table, one->simulated ? simulated[k] : NAN);
     }
-    putchar('\n');
-    cli_table_print(&table);
+    cli_table_print_below(&table);
     if (found->omission.status != GN_OK)
         printf("Some sizes were not simulated: %s.\n", found->omission.message);
 }

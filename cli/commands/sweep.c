@@ -64,8 +64,6 @@ static void check_usage(request *asked)
         !gni_path_same(output, "/dev/null"))
         cli_usage_error(asked->command, "--json and --output cannot both use standard output");
     cli_protect_input(asked->command, asked->file, output);
-    cli_protect_input(asked->command, asked->file, asked->session.report.path);
-    cli_protect_input(asked->command, asked->file, asked->session.trace);
 }
 
 static void parse(request *asked, char **arguments, const cli_option *own)

@@ -29,15 +29,6 @@ typedef struct request {
     gn_sim *sim;
 } request;
 
-static gni_text algorithms_for(topo_kind kind, blocks_task task)
-{
-    gni_text list = {0};
-    const char *name;
-    for (size_t i = 0; (name = blocks_algorithm_name(kind, task, i)) != NULL; i++)
-        gni_text_printf(&list, "%s%s", i > 0 ? ", " : "", name);
-    return list;
-}
-
 static int list_networks(void)
 {
     if (cli_json_wanted()) {
@@ -48,10 +39,8 @@ static int list_networks(void)
     }
     cli_table table = {.columns = "ll"};
     cli_headings(&table, "network|its size counts");
-    for (topo_kind kind = 0; kind < TOPO_KIND_COUNT; kind++) {
-        cli_cell(&table, "%s", topo_kind_name(kind));
-        cli_cell(&table, "%s", topo_size_meaning(kind));
-    }
+    for (topo_kind kind = 0; kind < TOPO_KIND_COUNT; kind++)
+        cli_cell(&table, "%s|%s", topo_kind_name(kind), topo_size_meaning(kind));
     cli_table_print(&table);
     return CLI_DONE;
 }
@@ -65,27 +54,19 @@ static void print_json(const request *asked)
     cli_json_close(json);
 }
 
-static void add_count(cli_table *table, const char *label, uint64_t count)
-{
-    cli_cell(table, "%s", label);
-    cli_cell_count(table, count);
-}
-
 static void add_figures(cli_table *table, const topo_network *network)
 {
     topo_figures figures = topo_measure(network);
     topo_cut cut = topo_bisection(network);
-    cli_headings(table, "network");
-    cli_cell(table, "%s", network->label);
-    add_count(table, "nodes", network->nodes);
-    add_count(table, network->directed ? "arcs" : "edges", figures.edges);
-    add_count(table, "degree", figures.degree);
-    add_count(table, "diameter", figures.diameter);
-    cli_headings(table, "bisection");
+    cli_cell(table, "network|%s", network->label);
+    cli_cell(table, "nodes|%u", network->nodes);
+    cli_cell(table, "%s|%" PRIu64, network->directed ? "arcs" : "edges", figures.edges);
+    cli_cell(table, "degree|%u", figures.degree);
+    cli_cell(table, "diameter|%u", figures.diameter);
     if (cut.accuracy == TOPO_EXACT)
-        cli_cell_count(table, cut.edges);
+        cli_cell(table, "bisection|%" PRIu64, cut.edges);
     else
-        cli_cell(table, "%s %" PRIu64, topo_accuracy_name(cut.accuracy), cut.edges);
+        cli_cell(table, "bisection|%s %" PRIu64, topo_accuracy_name(cut.accuracy), cut.edges);
 }
 
 static void print_algorithms(topo_kind kind)
@@ -93,11 +74,12 @@ static void print_algorithms(topo_kind kind)
     cli_table table = {.columns = "ll"};
     cli_headings(&table, "--run|--algorithm");
     for (blocks_task task = 0; task < BLOCKS_TASK_COUNT; task++) {
-        gni_text list = algorithms_for(kind, task);
-        if (list.count > 0) {
-            cli_cell(&table, "%s", blocks_task_name(task));
-            cli_cell(&table, "%s", list.items);
-        }
+        gni_text list = {0};
+        const char *name;
+        for (size_t i = 0; (name = blocks_algorithm_name(kind, task, i)) != NULL; i++)
+            gni_text_printf(&list, "%s%s", i > 0 ? ", " : "", name);
+        if (list.count > 0)
+            cli_cell(&table, "%s|%s", blocks_task_name(task), list.items);
         free(list.items);
     }
     cli_table_print(&table);
@@ -105,7 +87,7 @@ static void print_algorithms(topo_kind kind)
 
 static void add_steps(cli_table *table, const blocks_job *job, gn_sim *sim)
 {
-    cli_headings(table, "task");
+    cli_cell(table, "task");
     if (job->task == BLOCKS_ROUTE)
         cli_cell(table, "route from %" PRIu64 " to %" PRIu64, job->from, job->to);
     else if (job->task == BLOCKS_BROADCAST)
@@ -114,10 +96,8 @@ static void add_steps(cli_table *table, const blocks_job *job, gn_sim *sim)
         cli_cell(table, "sort");
     else
         cli_cell(table, "%s of %s", blocks_task_name(job->task), job->operation != NULL ? job->operation : "sum");
-    cli_headings(table, "algorithm");
-    cli_cell(table, "%s", job->algorithm);
-    cli_headings(table, "steps");
-    cli_cell(table, "%.0f%s", gn_sim_time(sim), gn_sim_stop(sim) == GN_STOP_INTERRUPTED ? " (interrupted)" : "");
+    cli_cell(table, "algorithm|%s", job->algorithm);
+    cli_cell(table, "steps|%.0f%s", gn_sim_time(sim), gn_sim_stop(sim) == GN_STOP_INTERRUPTED ? " (interrupted)" : "");
 }
 
 static void add_value(cli_table *table, gn_value value)
@@ -181,8 +161,6 @@ static void check_usage(const cli_command *command, const request *asked, blocks
         cli_usage_error(command, "--save writes XGN, so its file must end in .xml");
     const char *input = asked->values != NULL && asked->values[0] == '@' ? asked->values + 1 : NULL;
     cli_protect_input(command, input, asked->save);
-    cli_protect_input(command, input, session->trace);
-    cli_protect_input(command, input, session->report.path);
     if (asked->name == NULL && (asked->task != NULL || session->report.path != NULL))
         cli_usage_error(command, "NAME and SIZE are missing");
 }

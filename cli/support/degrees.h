@@ -13,11 +13,4 @@ void cli_print_degrees(ifs_times times, const char *unit, const char *why_certai
 /** Four cells: mu, nu, pi and the exposed time. */
 void cli_cell_degrees(cli_table *table, ifs_times times);
 
-/** Adds mu, nu, pi, hidden, exposed, uncertain, communication and computation. */
-void cli_json_add_degrees(cJSON *object, ifs_times times);
-/** Continues an object with the first six of those and closes it. For lists too long to build with cJSON. */
-void cli_text_add_degrees(gni_text *json, ifs_times times);
-/** Adds the text as the value of `name`, and frees it. */
-void cli_json_add_text(cJSON *object, const char *name, gni_text *json);
-
 #endif

@@ -68,8 +68,7 @@ static _Noreturn void exit_with_help(const parser *self)
     cli_table table = {.columns = "ll", .indent = 2};
     for (size_t i = 0; i < self->count; i++) {
         const cli_option *option = self->options[i];
-        cli_cell(&table, "%s %s", option->name, option->value != NULL ? option->value : "");
-        cli_cell(&table, "%s", option->help);
+        cli_cell(&table, "%s %s|%s", option->name, option->value != NULL ? option->value : "", option->help);
     }
     cli_table_print(&table);
     puts("\nExample:");

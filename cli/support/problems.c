@@ -109,48 +109,10 @@ void cli_problems_describe(cli_problems *problems, gn_sink *sink)
     put_problems(problems, "warnings", false, sink);
 }
 
-void cli_problems_to_json(cli_problems *problems, cJSON *document)
-{
-    sort(problems);
-    cJSON *errors = cJSON_AddArrayToObject(document, "errors");
-    cJSON *warnings = cJSON_AddArrayToObject(document, "warnings");
-    for (size_t i = 0; i < problems->list.count; i++) {
-        const cli_problem *problem = &problems->list.items[i];
-        cJSON *entry = cli_json_append_object(problem->severity == GN_ERROR ? errors : warnings);
-        cJSON_AddStringToObject(entry, "severity", severity_names[problem->severity]);
-        cJSON_AddItemToObject(entry, "file",
-                              problem->file[0] != '\0' ? cJSON_CreateString(problem->file) : cJSON_CreateNull());
-        cli_json_add_number(entry, "line", problem->line);
-        cJSON_AddStringToObject(entry, "message", problem->message);
-    }
-}
-
 void cli_problems_release(cli_problems *problems)
 {
     free(problems->list.items);
     gni_arena_release(&problems->strings);
-}
-
-static void report_errors(cli_problems *problems, cJSON *document)
-{
-    cli_progress_clear();
-    fflush(stdout);
-    cli_problems_print(problems, GN_ERROR, stderr);
-    if (cli_json_wanted()) {
-        cli_problems_to_json(problems, document);
-        cli_json_print(document);
-    } else {
-        cJSON_Delete(document);
-    }
-}
-
-int cli_fail_with(const gn_error *error, cJSON *document)
-{
-    cli_problems problems = {0};
-    cli_problems_add_failure(&problems, error);
-    report_errors(&problems, document);
-    cli_problems_release(&problems);
-    return CLI_FAILED;
 }
 
 static void fail_after(cli_problems *problems, gn_sink *json)

@@ -13,8 +13,6 @@
 int cli_fail(const gn_error *error);
 /** Likewise, and ends a document from cli_json_open that says what is known. */
 int cli_fail_after(const gn_error *error, gn_sink *json);
-/** Likewise, with `errors` added to a JSON object of what is known, which it prints if wanted, and deletes. */
-int cli_fail_with(const gn_error *error, cJSON *document);
 
 /** All that is wrong with an input. All zero is an empty list. */
 typedef struct cli_problems {
@@ -31,7 +29,6 @@ void cli_problems_add_failure(cli_problems *problems, const gn_error *error);
 void cli_problems_print(cli_problems *problems, gn_severity mildest, FILE *stream);
 /** Adds the lists `errors` and `warnings`; the second also has the notes. */
 void cli_problems_describe(cli_problems *problems, gn_sink *sink);
-void cli_problems_to_json(cli_problems *problems, cJSON *document);
 /** Reports the errors, as cli_fail does one. */
 void cli_problems_fail(cli_problems *problems);
 void cli_problems_release(cli_problems *problems);

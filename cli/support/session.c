@@ -18,11 +18,8 @@ enum { MEBIBYTE = 1 << 20 };
 cli_session cli_session_defaults(void)
 {
     gn_sim_options defaults = gn_sim_defaults();
-    return (cli_session){.seed = defaults.seed,
-                         .most_tokens = defaults.limits.tokens,
-                         .most_memory = defaults.limits.script_memory / MEBIBYTE,
-                         .most_script_steps = defaults.limits.script_steps,
-                         .most_instant_events = defaults.limits.instant_events};
+    return (cli_session){
+        .seed = defaults.seed, .limits = defaults.limits, .most_memory = defaults.limits.script_memory / MEBIBYTE};
 }
 
 static bool traces_to_standard_output(const cli_session *session)
@@ -53,10 +50,10 @@ static void drop_quiet_option(cli_option *table)
 char **cli_session_parse(cli_session *session, const cli_command *command, char **arguments, const cli_option *own)
 {
     help_line seed = with_default("Equal seeds give equal runs", session->seed);
-    help_line tokens = with_default("Tokens alive at once", session->most_tokens);
+    help_line tokens = with_default("Tokens alive at once", session->limits.tokens);
     help_line memory = with_default("Memory for scripts' text and vectors", session->most_memory);
-    help_line steps = with_default("Loop turns and calls in one function", session->most_script_steps);
-    help_line events = with_default("Events while an event clock stands", session->most_instant_events);
+    help_line steps = with_default("Loop turns and calls in one function", session->limits.script_steps);
+    help_line events = with_default("Events while an event clock stands", session->limits.instant_events);
     cli_option shared[] = {
         cli_set_option(&session->params),
         {"--seed", "N", seed.text, cli_count(&session->seed)},
@@ -67,10 +64,10 @@ char **cli_session_parse(cli_session *session, const cli_command *command, char 
         cli_report_option(&session->report),
         cli_json_option(),
         {"-q, --quiet", NULL, "Drop what scripts print", cli_flag(&session->quiet)},
-        {"--max-tokens", "N", tokens.text, cli_count(&session->most_tokens)},
+        {"--max-tokens", "N", tokens.text, cli_count(&session->limits.tokens)},
         {"--max-memory", "MIB", memory.text, cli_count(&session->most_memory)},
-        {"--max-script-steps", "N", steps.text, cli_count(&session->most_script_steps)},
-        {"--max-instant-events", "N", events.text, cli_count(&session->most_instant_events)},
+        {"--max-script-steps", "N", steps.text, cli_count(&session->limits.script_steps)},
+        {"--max-instant-events", "N", events.text, cli_count(&session->limits.instant_events)},
         {0},
     };
     if (session->many_runs) {
@@ -84,6 +81,8 @@ char **cli_session_parse(cli_session *session, const cli_command *command, char 
         cli_usage_error(command, "%s", error.message);
     if (cli_json_wanted() && traces_to_standard_output(session))
         cli_usage_error(command, "--json and --trace cannot both use standard output");
+    cli_protect_input(command, NULL, session->trace);
+    cli_protect_input(command, NULL, session->report.path);
     session->answer_used = calloc(session->answers.count + 1, sizeof *session->answer_used);
     cli_require_memory(session->answer_used != NULL);
     return rest;
@@ -118,11 +117,9 @@ gn_sim_options cli_session_options(cli_session *session)
 {
     gn_sim_options options = gn_sim_defaults();
     options.seed = session->seed;
-    options.limits.tokens = session->most_tokens;
+    options.limits = session->limits;
     options.limits.script_memory =
         session->most_memory < SIZE_MAX / MEBIBYTE ? session->most_memory * MEBIBYTE : SIZE_MAX;
-    options.limits.script_steps = session->most_script_steps;
-    options.limits.instant_events = session->most_instant_events;
     options.console = (gn_console){print, ask, keep_going, cli_may_use_file, session};
     return options;
 }

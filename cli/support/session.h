@@ -16,12 +16,13 @@ typedef struct cli_session {
     uint64_t seed;
     cli_settings params;
     cli_settings answers; /* To scripts' prompts. A command that wants them adds the option. */
-    const char *trace;    /* Pass it to cli_protect_input with each input file. */
+    const char *trace;
     gn_trace_options trace_options;
     cli_report report;
     bool many_runs; /* Set it before parsing, to leave out the options that record or show one run. */
     bool quiet;
-    uint64_t most_tokens, most_memory, most_script_steps, most_instant_events;
+    gn_limits limits;
+    uint64_t most_memory; /* In MiB, for that of `limits`. */
     bool *answer_used;
     /* For a model that can fail although its net ran to the end. If set, it is called then; false keeps an earlier
      * trace. */
@@ -30,7 +31,7 @@ typedef struct cli_session {
 } cli_session;
 
 cli_session cli_session_defaults(void);
-/** cli_parse, with the shared options after the command's own. */
+/** cli_parse, with the shared options after the command's own. cli_protect_input then knows their outputs. */
 char **cli_session_parse(cli_session *session, const cli_command *command, char **arguments, const cli_option *own);
 /** The seed, the limits and a console, which refers to `session`. */
 gn_sim_options cli_session_options(cli_session *session);

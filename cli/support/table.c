@@ -10,28 +10,30 @@
 #include <string.h>
 #include <wchar.h>
 
+/* An argument may have bars of its own. So the row is also printed with other marks for the format's bars, and a cell
+ * ends where the two differ. */
 void cli_cell(cli_table *table, const char *format, ...)
 {
-    char *cell;
-    va_list arguments;
+    char *row, *marked, *marking = strdup(format);
+    cli_require_memory(marking != NULL);
+    for (char *bar = marking; (bar = strchr(bar, '|')) != NULL;)
+        *bar = ' ';
+    va_list arguments, again;
     va_start(arguments, format);
-    int length = vasprintf(&cell, format, arguments);
+    va_copy(again, arguments);
+    int length = vasprintf(&row, format, arguments);
+    cli_require_memory(length >= 0 && vasprintf(&marked, marking, again) == length);
+    va_end(again);
     va_end(arguments);
-    cli_require_memory(length >= 0);
     for (int i = 0; i < length; i++)
-        if ((unsigned char)cell[i] < ' ' || cell[i] == '\x7F')
-            cell[i] = ' ';
-    gni_text_append(&table->cells, cell, (size_t)length + 1);
-    free(cell);
-}
-
-void cli_headings(cli_table *table, const char *headings)
-{
-    do {
-        int length = (int)strcspn(headings, "|");
-        cli_cell(table, "%.*s", length, headings);
-        headings += length;
-    } while (*headings++ != '\0');
+        if (row[i] != marked[i])
+            row[i] = '\0';
+        else if ((unsigned char)row[i] < ' ' || row[i] == '\x7F')
+            row[i] = ' ';
+    gni_text_append(&table->cells, row, (size_t)length + 1);
+    free(row);
+    free(marked);
+    free(marking);
 }
 
 void cli_cell_number(cli_table *table, double number)
@@ -109,4 +111,10 @@ void cli_table_print(cli_table *table)
     free(widths);
     free(table->cells.items);
     table->cells = (gni_text){0};
+}
+
+void cli_table_print_below(cli_table *table)
+{
+    putchar('\n');
+    cli_table_print(table);
 }

@@ -13,14 +13,16 @@ typedef struct cli_table {
     gni_text cells; /* Each with its terminator. */
 } cli_table;
 
-/** Adds a cell for each part of a text such as "place|entered|mean stay". */
-void cli_headings(cli_table *table, const char *headings);
-/** Control characters are shown as spaces, so users' text cannot break the table or command the terminal. */
+/** Adds a cell, or several if the format has bars: "steps|%d". Control characters are shown as spaces, so users' text
+ *  cannot break the table or command the terminal. */
 void cli_cell(cli_table *table, const char *format, ...) GN_PRINTF(2, 3);
+#define cli_headings(table, headings) cli_cell(table, headings)
 void cli_cell_number(cli_table *table, double number);
 void cli_cell_count(cli_table *table, uint64_t count);
 /** Prints the table and empties it. */
 void cli_table_print(cli_table *table);
+/** The same after an empty line. */
+void cli_table_print_below(cli_table *table);
 
 /** About six significant digits, but all of the whole part; "-" for NaN. */
 gni_digits cli_round(double number);
