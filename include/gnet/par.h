@@ -138,6 +138,8 @@ void par_result_describe(const par_result *result, gn_sink *sink);
 void par_program_describe(const par_program *program, gn_sink *sink);
 void par_graph_describe(const par_graph *graph, gn_sink *sink);
 void par_data_describe(const par_result *result, gn_sink *sink);
+/** The messages alone. Of the arrays it reads only the names. */
+void par_messages_describe(const par_result *result, gn_sink *sink);
 
 #ifdef __cplusplus
 }

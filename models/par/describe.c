@@ -58,7 +58,7 @@ void par_result_describe(const par_result *result, gn_sink *sink)
     gni_put_end(sink);
 }
 
-static void put_messages(const par_result *result, gn_sink *sink)
+void par_messages_describe(const par_result *result, gn_sink *sink)
 {
     gni_text element = {0};
     gni_open_list(sink, "messages");
@@ -90,7 +90,7 @@ void par_data_describe(const par_result *result, gn_sink *sink)
 {
     if (result->mpi.interrupted)
         return;
-    put_messages(result, sink);
+    par_messages_describe(result, sink);
     gni_open_record(sink, "arrays");
     for (const par_array *array = result->arrays; array < result->arrays + result->array_count; array++) {
         gni_open_list(sink, array->name);

@@ -10,10 +10,12 @@ from typing import TypeAlias, TypedDict
 import numpy as np
 
 from gnet._c import C, Memory, Path, Setting, call, decode, encode, enum_values, fetch, ffi, lib, own, spell
-from gnet.errors import ArgumentError
+from gnet.errors import ArgumentError, RunError
 from gnet.table import Array, Labels, Table, array, field_of
 
 Inputs: TypeAlias = Mapping[str, Setting | Sequence[Setting]]
+
+NANOSECOND = 1e-9  # The unit of an MPI net's time.
 
 
 class Limits(TypedDict, total=False):
@@ -111,6 +113,10 @@ def tracing_to(path: Path | None, sim: C, source: str | None, time_unit: float =
         if path and os.path.isfile(path):  # The earlier trace stays.
             lib.gn_trace_discard(trace)
             trace = ffi.NULL
+        raise
+    except RunError:  # A model can fail although its net ran to the end.
+        lib.gn_trial_close_trace(trace, lib.GN_ERR_RUN, ffi.NULL)
+        trace = ffi.NULL
         raise
     finally:
         call(lib.gn_trace_close, trace)

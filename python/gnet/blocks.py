@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, Literal, TypeAlias
 
-from gnet._c import Memory, Setting, encode, fetch, ffi, lib, names, own
-from gnet._session import sim_options
+from gnet._c import Memory, Path, Setting, encode, fetch, ffi, lib, names, own
+from gnet._session import Limits, sim_options
 from gnet.net import Net, Source, parse
 from gnet.record import described
 from gnet.result import Result
@@ -48,6 +48,8 @@ def run(
     source: int | None = None,
     target: int | None = None,
     seed: int | None = None,
+    trace_file: Path | None = None,
+    limits: Limits | None = None,
 ) -> Outcome:
     """The options and defaults are those of `gnrun topology`, whose --from and --to are `source` and `target`.
 
@@ -68,8 +70,8 @@ def run(
     job = own(job, lib.blocks_job_destroy, memory)
     pointer = own(fetch(lib.blocks_build, network._c, job), lib.gn_net_destroy)
     net: Net = Net(pointer, Source(lambda params: parse(net.to_xml(), params), {}), [])
-    sim = net.start(seed=seed)
-    result = net._finish(sim, {})
+    sim = net.start(seed=seed, limits=limits)
+    result = net._finish(sim, {"seed": seed, "limits": limits}, trace_file)
     outcome = Outcome(network.to_dict() | described(lib.blocks_describe, job, sim._c))
     outcome.net, outcome.result = net, result
     return outcome

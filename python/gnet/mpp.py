@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from gnet import _report
 from gnet._c import C, Memory, Path, Setting, call, decode, encode, fetch, ffi, lib, own, spell, take_text
-from gnet._session import sim_options
+from gnet._session import Limits, sim_options, tracing_to
 from gnet.errors import ArgumentError, DeadlockError, RunError
 from gnet.ifs import Overlap
 from gnet.record import Record, described
@@ -95,6 +95,8 @@ class Program:
         *,
         stdin: Path | None = None,
         rows: bool = False,
+        trace_file: Path | None = None,
+        limits: Limits | None = None,
     ) -> Result:
         """Computes the values and verifies the times. `machine` changes the program's own.
 
@@ -103,9 +105,10 @@ class Program:
         if inputs and stdin is not None:
             raise ArgumentError("give either inputs or stdin")
         texts = {name: json.dumps(np.asarray(value).tolist()) for name, value in (inputs or {}).items()}
-        start = partial(self._start, texts, stdin, _machine(lib.mpp_program_machine(self._c)[0], machine))
+        start = partial(self._start, texts, stdin, _machine(lib.mpp_program_machine(self._c)[0], machine), limits)
         run = start()
-        found = _finish(run)
+        with tracing_to(trace_file, lib.mpp_run_sim(run), self.name):
+            found = _finish(run)
         result = Result(
             described(lib.mpp_result_describe, found) | (described(lib.mpp_rows_describe, found) if rows else {})
         )
@@ -125,8 +128,8 @@ class Program:
     def save(self, path: Path) -> None:
         call(lib.mpp_program_save, self._c, encode(path))
 
-    def _start(self, inputs: Mapping[str, str], stdin: Path | None, machine: C) -> C:
-        run = own(fetch(lib.mpp_run_create, self._c, machine, sim_options(None)), lib.mpp_run_destroy, self._c)
+    def _start(self, inputs: Mapping[str, str], stdin: Path | None, machine: C, limits: Limits | None) -> C:
+        run = own(fetch(lib.mpp_run_create, self._c, machine, sim_options(None, limits)), lib.mpp_run_destroy, self._c)
         if stdin is not None:
             call(lib.mpp_run_load_inputs, run, encode(stdin))
         for name, text in inputs.items():

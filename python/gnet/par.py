@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
-
-import numpy as np
+from functools import cached_property, partial
+from typing import Any
 
 from gnet import _report, mpi
 from gnet._c import C, Memory, Path, decode, encode, fetch, ffi, lib, own
-from gnet._session import sim_options
+from gnet._session import NANOSECOND, Limits, sim_options, tracing_to
 from gnet.ifs import Overlap
 from gnet.mpi.machine import MachineLike
 from gnet.net import Params
-from gnet.record import Record, described
-from gnet.table import Array, Table
+from gnet.record import Plain, Record, described
+from gnet.table import Array, Table, array
 
 
 @dataclass(frozen=True)
@@ -42,11 +41,12 @@ class Result(_Analysis, _report.Reportable):
     message_count: int
     overlap: Overlap
     messages: Table
+    arrays: dict[str, Array]
     mpi: mpi.Result  # The ranks and the critical path.
 
-    @cached_property
-    def arrays(self) -> dict[str, Array]:
-        return {name: np.array(values, np.int32) for name, values in self._members.get("arrays", {}).items()}
+    def __getstate__(self) -> dict[str, Any]:
+        self._member("messages")
+        return super().__getstate__()
 
     def __repr__(self) -> str:
         return f"<Result: {self.time:g} ns on {self.processors} processors, {self.message_count} messages>"
@@ -80,22 +80,34 @@ class Program:
         no_dummy: bool = False,
         summary: bool = False,
         seed: int | None = None,
+        trace_file: Path | None = None,
+        limits: Limits | None = None,
     ) -> Result:
         """The options are those of `gnrun par`. `summary` leaves out the messages and the arrays."""
         given = {"processors": processors, "compute": compute, "inexact": inexact, "no_dummy": no_dummy}
-        options, machine = Memory().fill(ffi.new("par_options *"), given), mpi.Machine(machine)
-        run = self._start(options, machine, seed)
-        found = ffi.new("par_result *", fetch(lib.par_run_finish, run))
+        options = Memory().fill(ffi.new("par_options *"), given)
+        start = partial(self._start, options, mpi.Machine(machine), sim_options(seed, limits))
+        run = start()
+        with tracing_to(trace_file, lib.gnmpi_run_sim(lib.par_run_mpi(run)), self.name, NANOSECOND):
+            found = ffi.new("par_result *", fetch(lib.par_run_finish, run))
         members = described(lib.par_result_describe, found) | described(lib.par_program_describe, self._c)
         members |= described(lib.par_graph_describe, self._graph)
-        result = Result(members if summary else members | described(lib.par_data_describe, found))
+        if not summary:
+            messages, arrays = _copy(found.messages, found.message_count), _copy(found.arrays, found.array_count)
+            members["messages"] = partial(self._describe_messages, messages, arrays)
+            members["arrays"] = {decode(one.name): array(one.values, one.length) for one in arrays}
+        result = Result(members)
         result.mpi = mpi.Result(lib.par_run_mpi(run), ffi.addressof(found, "mpi"))
-        result._page = lambda: self._replay(self._start(options, machine, seed))
+        result._page = lambda: self._replay(start())
         return result
 
-    def _start(self, options: C, machine: mpi.Machine, seed: int | None) -> C:
-        run = fetch(lib.par_run_create, self._c, options, machine._c, sim_options(seed))
-        return own(run, lib.par_run_destroy, self._c)
+    def _start(self, options: C, machine: mpi.Machine, run_options: C) -> C:
+        return own(fetch(lib.par_run_create, self._c, options, machine._c, run_options), lib.par_run_destroy, self._c)
+
+    def _describe_messages(self, messages: C, arrays: C) -> Plain:
+        """From copies, so that a result does not keep its run's memory. The arrays' names are the program's."""
+        kept = ffi.new("par_result *", {"messages": messages, "message_count": len(messages), "arrays": arrays})
+        return described(lib.par_messages_describe, kept)["messages"]
 
     def _replay(self, run: C) -> str:
         report = _report.create(self.name, run)
@@ -107,6 +119,12 @@ class Program:
     @cached_property
     def _graph(self) -> C:
         return own(fetch(lib.par_graph_create, self._c), lib.par_graph_destroy, self._c)
+
+
+def _copy(items: C, count: int) -> C:
+    copy = ffi.new(ffi.getctype(ffi.typeof(items).item, "[]"), count)
+    ffi.memmove(copy, items, ffi.sizeof(copy))
+    return copy
 
 
 def load(path: Path, params: Params | None = None) -> Program:

@@ -56,14 +56,22 @@ def _table(cells: C, members: Fields) -> Table:
 
 
 class Record:
-    """The fields of a command's `--json`, as attributes. Where JSON has null for a number, this has NaN or infinity."""
+    """The fields of a command's `--json`, as attributes. Where JSON has null for a number, this has NaN or infinity.
+
+    A long member may be given as a function, which is called when it is first needed.
+    """
 
     def __init__(self, members: Fields) -> None:
         self._members = members
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON document itself."""
-        return {name: _as_json(value) for name, value in self._members.items()}
+        return {name: _as_json(self._member(name)) for name in self._members}
+
+    def _member(self, name: str) -> Plain:
+        if callable(value := self._members.get(name)):
+            self._members[name] = value = value()
+        return value
 
     if not TYPE_CHECKING:  # So that a checker knows only the declared fields.
 
@@ -71,7 +79,7 @@ class Record:
             types = _declared(type(self))
             if name.startswith("_") or (name not in types and name not in self._members):
                 return object.__getattribute__(self, name)  # Raises, in a property's own words if there is one.
-            vars(self)[name] = value = _as_declared(types.get(name), self._members.get(name))
+            vars(self)[name] = value = _as_declared(types.get(name), self._member(name))
             return value
 
     def __dir__(self) -> list[str]:
@@ -118,6 +126,8 @@ def _as_json(value: Plain) -> Plain:
     if isinstance(value, Table):
         rows = zip(*(value[name].tolist() for name in value.columns), strict=True)
         return [_as_json(dict(zip(value.columns, row, strict=True))) for row in rows]
+    if isinstance(value, np.ndarray):
+        return value.tolist()
     if isinstance(value, dict):
         return {name: _as_json(item) for name, item in value.items()}
     if isinstance(value, list):

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gnet import _report
-from gnet._c import C, Setting, call, encode, fetch, ffi, lib, own, spell
-from gnet._session import sim_options
+from gnet._c import C, Path, Setting, call, encode, fetch, ffi, lib, own, spell
+from gnet._session import NANOSECOND, Limits, sim_options, tracing_to
+from gnet.errors import ArgumentError
 from gnet.record import Record, described
 from gnet.table import Table
 
@@ -71,13 +72,32 @@ class Cluster:
         rows = Table.of_rows(described(lib.scaling_table_describe, self._tabulate(nodes))["rows"])
         return Table({name: rows[name] for name in rows.columns if name != "simulated"})
 
-    def run(self, nodes: Iterable[float] = (), *, seed: int | None = None) -> Result:
-        """The same, with a simulation of each size."""
-        table = self._tabulate(nodes)
-        call(lib.scaling_table_simulate, table, sim_options(seed))
+    def run(
+        self,
+        nodes: Iterable[float] = (),
+        *,
+        seed: int | None = None,
+        trace_file: Path | None = None,
+        limits: Limits | None = None,
+    ) -> Result:
+        """The same, with a simulation of each size. `trace_file` is for the overlapped run of a single size."""
+        sizes, options = list(nodes), sim_options(seed, limits)
+        table = self._tabulate(sizes)
+        if trace_file is not None:
+            self._trace(sizes, options, trace_file)
+        call(lib.scaling_table_simulate, table, options)
         result = Result(described(lib.scaling_table_describe, table))
         result._page = lambda: _page(table)
         return result
+
+    def _trace(self, sizes: list[float], options: C, path: Path) -> None:
+        if len(sizes) != 1:
+            raise ArgumentError("trace_file needs one size, as in nodes=[8]")
+        schedule = own(fetch(lib.scaling_schedule, self._c, sizes[0], True), lib.gnmpi_schedule_destroy)
+        machine = ffi.new("gnmpi_machine *", lib.scaling_machine(self._c))
+        run = own(fetch(lib.gnmpi_run_create, schedule, machine, options), lib.gnmpi_run_destroy, schedule)
+        with tracing_to(path, lib.gnmpi_run_sim(run), None, NANOSECOND):
+            fetch(lib.gnmpi_run_finish, run)
 
     def _tabulate(self, nodes: Iterable[float]) -> C:
         sizes = ffi.new("double[]", list(nodes))
