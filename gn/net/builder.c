@@ -79,6 +79,7 @@ static void own_part(gn_builder *builder, const char **id, const char **name, gn
 static void own_function(gn_builder *builder, gn_function *function, gn_origin part)
 {
     own_text(builder, &function->script);
+    own_text(builder, &function->description);
     own_origin(builder, &function->origin, part);
 }
 
@@ -118,6 +119,7 @@ static const gn_char_spec *own_chars(gn_builder *builder, const gn_char_spec *gi
     for (size_t i = 0; i < *count; i++) {
         own_id(builder, &chars[i].name);
         own_text(builder, &chars[i].text);
+        own_text(builder, &chars[i].description);
         own_origin(builder, &chars[i].origin, source);
     }
     return chars;
@@ -137,6 +139,7 @@ gn_builder *gni_builder_create(const gn_net_spec *spec)
     net->spec = *spec;
     own_id(builder, &net->spec.name);
     own_text(builder, &net->spec.passage);
+    own_text(builder, &net->spec.description);
     own_origin(builder, &net->spec.origin, (gn_origin){0});
     gn_function *functions[] = {&net->spec.stop, &net->spec.on_start, &net->spec.on_step, &net->spec.on_end};
     for (size_t i = 0; i < GNI_LENGTH(functions); i++)
@@ -174,6 +177,7 @@ gn_index gn_builder_add_place(gn_builder *builder, const gn_place_spec *spec)
         return GN_NO_INDEX;
     gn_place_spec *own = &net->places.items[net->places.count - 1].spec;
     own_part(builder, &own->id, &own->name, &own->origin);
+    own_text(builder, &own->description);
     gn_function *functions[] = {&own->merge_key, &own->merge_rule, &own->characteristic,
                                 &own->delay,     &own->rank,       &own->estimate};
     for (size_t i = 0; i < GNI_LENGTH(functions); i++)
@@ -193,6 +197,7 @@ gn_index gn_builder_add_transition(gn_builder *builder, const gn_transition_spec
         return GN_NO_INDEX;
     gn_transition_spec *own = &net->transitions.items[net->transitions.count - 1].spec;
     own_part(builder, &own->id, &own->name, &own->origin);
+    own_text(builder, &own->description);
     own_text(builder, &own->type);
     own_text(builder, &own->passage);
     own_text(builder, &own->degrees);
@@ -217,11 +222,22 @@ gn_index gn_builder_add_source(gn_builder *builder, const gn_source_spec *spec)
         return GN_NO_INDEX;
     gn_source_spec *own = &net->sources.items[net->sources.count - 1].spec;
     own_part(builder, &own->id, &own->name, &own->origin);
+    own_text(builder, &own->description);
     own_id(builder, &own->host);
     own_function(builder, &own->predicate, own->origin);
     own_function(builder, &own->interval, own->origin);
     own->chars = own_chars(builder, own->chars, &own->char_count, own->origin);
     return (gn_index)(net->sources.count - 1);
+}
+
+void gn_builder_add_predicate(gn_builder *builder, const gn_predicate_spec *spec)
+{
+    if (builder == NULL)
+        return;
+    gn_predicate_spec own = *spec;
+    own_id(builder, &own.id);
+    own_function(builder, &own.test, (gn_origin){0});
+    succeeded(builder, GNI_PUSH(builder->net->predicates, own));
 }
 
 void gn_builder_add_param(gn_builder *builder, const gn_param *param)

@@ -98,6 +98,12 @@ static void declare_parts(gni_linker *linker)
         if (earlier != GN_NO_INDEX)
             report_duplicate(linker, part, net->sources.items[earlier].spec.origin);
     }
+    for (size_t i = 0; i < net->predicates.count; i++) {
+        gni_part part = {"predicate", net->predicates.items[i].id, net->predicates.items[i].test.origin};
+        gn_index earlier = declare(linker, &net->predicate_ids, part, i);
+        if (earlier != GN_NO_INDEX)
+            report_duplicate(linker, part, net->predicates.items[earlier].test.origin);
+    }
 }
 
 static const gni_function *of_token(gni_linker *linker, gni_part part, const char *attribute, gni_role role,

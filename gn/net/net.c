@@ -31,10 +31,12 @@ void gn_net_destroy(gn_net *net)
     free(net->places.items);
     free(net->transitions.items);
     free(net->sources.items);
+    free(net->predicates.items);
     free(net->terms.items);
     gni_map_release(&net->place_ids);
     gni_map_release(&net->transition_ids);
     gni_map_release(&net->source_ids);
+    gni_map_release(&net->predicate_ids);
     gni_arena_release(&net->arena);
     free(net);
 }
@@ -57,6 +59,11 @@ size_t gn_net_transition_count(const gn_net *net)
 size_t gn_net_source_count(const gn_net *net)
 {
     return net->sources.count;
+}
+
+size_t gn_net_predicate_count(const gn_net *net)
+{
+    return net->predicates.count;
 }
 
 size_t gn_net_param_count(const gn_net *net)
@@ -82,6 +89,11 @@ const gn_transition_spec *gn_net_transition(const gn_net *net, gn_index transiti
 const gn_source_spec *gn_net_source(const gn_net *net, gn_index source)
 {
     return source < net->sources.count ? &net->sources.items[source].spec : NULL;
+}
+
+const gn_predicate_spec *gn_net_predicate(const gn_net *net, gn_index predicate)
+{
+    return predicate < net->predicates.count ? &net->predicates.items[predicate] : NULL;
 }
 
 const gn_param *gn_net_param(const gn_net *net, size_t index)
@@ -114,6 +126,11 @@ gn_index gn_net_find_transition(const gn_net *net, const char *id)
 gn_index gn_net_find_source(const gn_net *net, const char *id)
 {
     return find(&net->source_ids, id);
+}
+
+gn_index gn_net_find_predicate(const gn_net *net, const char *id)
+{
+    return find(&net->predicate_ids, id);
 }
 
 gn_key gn_net_find_key(const gn_net *net, const char *name)

@@ -66,11 +66,12 @@ struct gn_net {
     GNI_ARRAY(gni_place) places;
     GNI_ARRAY(gni_transition) transitions;
     GNI_ARRAY(gni_source) sources;
+    GNI_ARRAY(gn_predicate_spec) predicates;
     GNI_ARRAY(gni_term) terms;
     GNI_ARRAY(gni_subnet) subnets;
     GNI_ARRAY(gn_net *) adopted;
     gni_scripts scripts;
-    gni_map place_ids, transition_ids, source_ids;
+    gni_map place_ids, transition_ids, source_ids, predicate_ids;
     const gn_index *visit_order; /* Every place, in the order of the Move phase. Those with no taker come last. */
     const gni_function *stop;
     const gni_passage *passage;

@@ -1,7 +1,8 @@
 /* Describing, building and inspecting a net.
  *
  * Start each spec from its `_defaults` function and change what differs. The builder copies all that it is given.
- * Parts name each other by id, in any order; nothing is checked until gn_builder_finish. No bound is INFINITY. */
+ * Parts name each other by id, in any order; nothing is checked until gn_builder_finish. No bound is INFINITY.
+ * A `description` says in words what a part is or does, and may be NULL. */
 #ifndef GNET_GN_NET_H
 #define GNET_GN_NET_H
 
@@ -52,6 +53,8 @@ typedef struct gn_function {
     void *user;
     gn_reads reads;
     gn_origin origin; /* By default, that of the part that has the function. */
+    /** With neither a script nor a callback, the function is only in words: its net can be drawn, but not run. */
+    const char *description;
 } gn_function;
 
 /** Whether it has a C callback of any kind. */
@@ -100,6 +103,7 @@ typedef struct gn_net_spec {
     /** Makes the net that a script names as a sub-net, which the run then owns, or sets `*out` to NULL if there is
      *  none of that name. If this is NULL, the name is that of a model file, which comes from `resolver`. */
     gn_status (*load_subnet)(const struct gn_net_spec *parent, const char *name, gn_net **out, gn_error *error);
+    const char *description;
 } gn_net_spec;
 
 /** An initial characteristic. */
@@ -111,6 +115,7 @@ typedef struct gn_char_spec {
     double history; /* How many values it remembers; 0 is taken as 1. */
     gn_origin origin;
     gn_element element;
+    const char *description;
 } gn_char_spec;
 
 /** A net that stands in place of a place or a transition. */
@@ -139,6 +144,7 @@ typedef struct gn_place_spec {
     gn_point position;
     gn_origin origin;
     gn_element element;
+    const char *description;
 } gn_place_spec;
 
 /** An input or output of a transition, with the line that is drawn to it. */
@@ -181,6 +187,7 @@ typedef struct gn_transition_spec {
     gn_point position, size;
     gn_origin origin;
     gn_element element;
+    const char *description;
 } gn_transition_spec;
 
 typedef enum gn_source_kind {
@@ -203,6 +210,7 @@ typedef struct gn_source_spec {
     size_t char_count;
     gn_origin origin;
     gn_element element;
+    const char *description;
 } gn_source_spec;
 
 /** A constant that scripts see by name: `text` if that is not NULL, else `number`. */
@@ -213,6 +221,13 @@ typedef struct gn_param {
     bool computed; /* Arithmetic gave its value. If that is -1, it does not mean "no bound". */
     gn_element element;
 } gn_param;
+
+/** A predicate with a name, such as W52, which tests use in its place: alone, or as in `!W52 && W53`. */
+typedef struct gn_predicate_spec {
+    const char *id;
+    gn_function test; /* A script, a description, or both. */
+    gn_element element;
+} gn_predicate_spec;
 
 /** Function definitions in the net's language. `origin` is where the text's first character stands. */
 typedef struct gn_code {
@@ -234,6 +249,7 @@ void gn_builder_destroy(gn_builder *builder);
 gn_index gn_builder_add_place(gn_builder *builder, const gn_place_spec *spec);
 gn_index gn_builder_add_transition(gn_builder *builder, const gn_transition_spec *spec);
 gn_index gn_builder_add_source(gn_builder *builder, const gn_source_spec *spec);
+void gn_builder_add_predicate(gn_builder *builder, const gn_predicate_spec *spec);
 void gn_builder_add_param(gn_builder *builder, const gn_param *param);
 void gn_builder_add_code(gn_builder *builder, const gn_code *code);
 gn_key gn_builder_add_key(gn_builder *builder, const char *name);
@@ -250,11 +266,13 @@ const gn_net_spec *gn_net_describe(const gn_net *net);
 size_t gn_net_place_count(const gn_net *net);
 size_t gn_net_transition_count(const gn_net *net);
 size_t gn_net_source_count(const gn_net *net);
+size_t gn_net_predicate_count(const gn_net *net);
 size_t gn_net_param_count(const gn_net *net);
 size_t gn_net_code_count(const gn_net *net);
 const gn_place_spec *gn_net_place(const gn_net *net, gn_index place);
 const gn_transition_spec *gn_net_transition(const gn_net *net, gn_index transition);
 const gn_source_spec *gn_net_source(const gn_net *net, gn_index source);
+const gn_predicate_spec *gn_net_predicate(const gn_net *net, gn_index predicate);
 const gn_param *gn_net_param(const gn_net *net, size_t index);
 const gn_code *gn_net_code(const gn_net *net, size_t index);
 
@@ -267,6 +285,7 @@ gn_status gn_net_visit_files(const gn_net *net, bool (*visit)(const char *path, 
 gn_index gn_net_find_place(const gn_net *net, const char *id);
 gn_index gn_net_find_transition(const gn_net *net, const char *id);
 gn_index gn_net_find_source(const gn_net *net, const char *id);
+gn_index gn_net_find_predicate(const gn_net *net, const char *id);
 gn_key gn_net_find_key(const gn_net *net, const char *name);
 /** The transition that puts tokens into a place. */
 gn_index gn_net_feeder(const gn_net *net, gn_index place);
