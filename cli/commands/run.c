@@ -45,8 +45,7 @@ static int run(const cli_command *command, char **arguments)
         {0},
     };
     cli_session_parse(&session, command, arguments, options);
-    cli_protect_input(command, model, session.trace);
-    cli_protect_input(command, model, session.report.path);
+    cli_protect_input(command, model, NULL);
 
     gn_net *net = cli_load_for(model, &session.params, quickjs ? GN_ENGINE_QUICKJS : GN_ENGINE_AUTOMATIC);
     int status = net != NULL ? run_net(&session, net, until) : CLI_FAILED;

@@ -39,22 +39,15 @@ static void print_totals(const gn_sim *sim)
     gn_stop stop = gn_sim_stop(sim);
     gn_sim_stats stats = gn_sim_statistics(sim);
     cli_table table = {.columns = "ll"};
-    if (name != NULL && name[0] != '\0') {
-        cli_cell(&table, "net");
-        cli_cell(&table, "%s", name);
-    }
-    cli_cell(&table, "stop");
-    cli_cell(&table, "%s%s", gn_stop_name(stop), meanings[stop] != NULL ? meanings[stop] : "");
-    cli_cell(&table, "time");
-    cli_cell_number(&table, gn_sim_time(sim));
-    cli_cell(&table, "moves");
-    cli_cell_count(&table, stats.moves);
-    cli_cell(&table, "tokens");
-    cli_cell(&table, "%" PRIu64 " entered, %" PRIu64 " left, %zu in the net", stats.entered, stats.left, stats.tokens);
-    if (!isnan(stats.mean_time_in_net)) {
-        cli_cell(&table, "mean time in net");
-        cli_cell_number(&table, stats.mean_time_in_net);
-    }
+    if (name != NULL && name[0] != '\0')
+        cli_cell(&table, "net|%s", name);
+    cli_cell(&table, "stop|%s%s", gn_stop_name(stop), meanings[stop] != NULL ? meanings[stop] : "");
+    cli_cell(&table, "time|%s", cli_round(gn_sim_time(sim)).text);
+    cli_cell(&table, "moves|%" PRIu64, stats.moves);
+    cli_cell(&table, "tokens|%" PRIu64 " entered, %" PRIu64 " left, %zu in the net", stats.entered, stats.left,
+             stats.tokens);
+    if (!isnan(stats.mean_time_in_net))
+        cli_cell(&table, "mean time in net|%s", cli_round(stats.mean_time_in_net).text);
     cli_table_print(&table);
 }
 
@@ -90,14 +83,12 @@ static void print_places(const gn_sim *sim)
     cli_cell(&table, count > MOST_PLACES ? "fullest places" : "place");
     cli_headings(&table, "entered|tokens|mean tokens|mean stay");
     for (size_t i = 0; i < count && i < MOST_PLACES; i++) {
-        cli_cell(&table, "%s", place_id(sim, rows[i].place));
-        cli_cell_count(&table, rows[i].stats.entered);
-        cli_cell_count(&table, rows[i].stats.tokens);
+        cli_cell(&table, "%s|%" PRIu64 "|%zu", place_id(sim, rows[i].place), rows[i].stats.entered,
+                 rows[i].stats.tokens);
         cli_cell_number(&table, rows[i].stats.mean_tokens);
         cli_cell_number(&table, rows[i].stats.mean_stay);
     }
-    putchar('\n');
-    cli_table_print(&table);
+    cli_table_print_below(&table);
     print_remainder(count, MOST_PLACES, "place");
     free(rows);
 }
@@ -156,8 +147,7 @@ static void add_chars_cell(cli_table *table, gn_sim *sim, const gn_token *token)
 
 static void add_token_row(cli_table *table, gn_sim *sim, const gn_token *token)
 {
-    cli_cell(table, "%s", gn_token_id(sim, token));
-    cli_cell(table, "%s", place_id(sim, gn_token_place(sim, token)));
+    cli_cell(table, "%s|%s", gn_token_id(sim, token), place_id(sim, gn_token_place(sim, token)));
     add_chars_cell(table, sim, token);
 }
 
@@ -176,8 +166,7 @@ static void print_place_chars(gn_sim *sim)
     }
     if (count == 0)
         return;
-    putchar('\n');
-    cli_table_print(&table);
+    cli_table_print_below(&table);
     print_remainder(count, MOST_PLACES, "place");
 }
 
@@ -206,8 +195,7 @@ static void print_tokens_inside(gn_sim *sim)
             token = gn_token_next(token);
         }
     }
-    putchar('\n');
-    cli_table_print(&table);
+    cli_table_print_below(&table);
     print_remainder(total, shown, "token");
 }
 
@@ -227,8 +215,7 @@ static void print_tokens_left(gn_sim *sim)
     cli_headings(&table, "last to leave|from|characteristics");
     for (size_t i = first; i < kept; i++)
         add_token_row(&table, sim, gn_sim_left_token(sim, i));
-    putchar('\n');
-    cli_table_print(&table);
+    cli_table_print_below(&table);
 }
 
 typedef struct stuck_group {
@@ -244,8 +231,7 @@ static void add_stuck_row(cli_table *table, gn_sim *sim, stuck_group group)
         cli_cell(table, "%s", gn_token_id(sim, group.first));
     else
         cli_cell(table, "%s and %zu more", gn_token_id(sim, group.first), group.count - 1);
-    cli_cell(table, "%s", place_id(sim, gn_token_place(sim, group.first)));
-    cli_cell(table, "%s", reason);
+    cli_cell(table, "%s|%s", place_id(sim, gn_token_place(sim, group.first)), reason);
 }
 
 /* Only the tokens that cannot move, grouped by place and cause. Prints nothing if there are none. */
@@ -273,8 +259,7 @@ static void print_stuck(gn_sim *sim)
     }
     if (rows == 0)
         return;
-    putchar('\n');
-    cli_table_print(&table);
+    cli_table_print_below(&table);
     print_remainder(total, shown, "token");
 }
 

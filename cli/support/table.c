@@ -10,30 +10,40 @@
 #include <string.h>
 #include <wchar.h>
 
-/* An argument may have bars of its own. So the row is also printed with other marks for the format's bars, and a cell
- * ends where the two differ. */
+/* An argument may have bars of its own. So the row is printed again with spaces for the format's bars, and a cell ends
+ * where the two differ. */
+static GN_PRINTF(2, 0) void cut_into_cells(char *row, const char *format, va_list arguments)
+{
+    char *plain_row, *plain_format = strdup(format);
+    cli_require_memory(plain_format != NULL);
+    for (char *bar = plain_format; (bar = strchr(bar, '|')) != NULL;)
+        *bar = ' ';
+    int length = vasprintf(&plain_row, plain_format, arguments);
+    cli_require_memory(length >= 0);
+    for (int i = 0; i < length; i++)
+        if (row[i] == '|' && plain_row[i] == ' ')
+            row[i] = '\0';
+    free(plain_row);
+    free(plain_format);
+}
+
 void cli_cell(cli_table *table, const char *format, ...)
 {
-    char *row, *marked, *marking = strdup(format);
-    cli_require_memory(marking != NULL);
-    for (char *bar = marking; (bar = strchr(bar, '|')) != NULL;)
-        *bar = ' ';
-    va_list arguments, again;
+    char *row;
+    va_list arguments;
     va_start(arguments, format);
-    va_copy(again, arguments);
     int length = vasprintf(&row, format, arguments);
-    cli_require_memory(length >= 0 && vasprintf(&marked, marking, again) == length);
-    va_end(again);
     va_end(arguments);
+    cli_require_memory(length >= 0);
     for (int i = 0; i < length; i++)
-        if (row[i] != marked[i])
-            row[i] = '\0';
-        else if ((unsigned char)row[i] < ' ' || row[i] == '\x7F')
+        if ((unsigned char)row[i] < ' ' || row[i] == '\x7F')
             row[i] = ' ';
+    va_start(arguments, format);
+    if (strchr(format, '|') != NULL)
+        cut_into_cells(row, format, arguments);
+    va_end(arguments);
     gni_text_append(&table->cells, row, (size_t)length + 1);
     free(row);
-    free(marked);
-    free(marking);
 }
 
 void cli_cell_number(cli_table *table, double number)

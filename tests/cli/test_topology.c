@@ -25,6 +25,8 @@ static void figures_are_exact_or_marked(void)
     EXPECT_TEXT(json_text(cycles, "bisection_is"), "exact");
     EXPECT_CONTAINS(TOPOLOGY("butterfly", "20").out, "bisection  at most 1048576");
     EXPECT_CONTAINS(RUN_GNRUN("topology").out, "de_bruijn_directed");
+    /* Help is a table too, and a bar in a cell's text does not end the cell. */
+    EXPECT_CONTAINS(TOPOLOGY("--help").out, "concat, or 'a | b'\n");
 }
 
 static void nine_processors(void)
