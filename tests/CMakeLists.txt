@@ -52,7 +52,7 @@ target_link_libraries(fuzzer PRIVATE test_support -fsanitize=fuzzer)
 
 file(STRINGS memory/allocator.c wrapped REGEX "^WRAP\\(")
 list(TRANSFORM wrapped REPLACE "^WRAP\\(([a-z_]+),.*" "LINKER:--wrap=\\1")
-foreach(name nets mpi models)
+foreach(name nets mpi models traces)
   target_link_options(test_memory_${name} PRIVATE ${wrapped})
 endforeach()
 

@@ -1,10 +1,13 @@
-/* gnrun overlap FILE.csv, and the options of gnrun overlap DIR */
+/* gnrun overlap FILE.csv, and the options for recordings and traces */
 #include "base/quote.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/profile.h"
 #include "cli/commands/recorded.h"
 #include "cli/support/degrees.h"
 #include "cli/support/files.h"
 #include "cli/support/problems.h"
+
+#include <gnet/mpi/profile.h>
 
 #include <stdlib.h>
 
@@ -104,14 +107,23 @@ static int measure_table(const char *path, cli_report *report)
     return reported ? CLI_DONE : CLI_FAILED;
 }
 
+typedef GNI_ARRAY(char *) path_list;
+
+static const char *add_path(char *text, void *paths)
+{
+    cli_require_memory(GNI_PUSH(*(path_list *)paths, text));
+    return NULL;
+}
+
 static int run(const cli_command *command, char **arguments)
 {
-    const char *path = NULL, *machine = NULL;
+    path_list paths = {0};
+    const char *machine = NULL;
     cli_settings changes = {0};
     cli_report report = {0};
     const cli_option options[] = {
-        {"FILE", NULL, "A recording's folder, or CSV with the columns rank, kind, start, estimated, actual",
-         cli_text(&path)},
+        {"FILE...", NULL, "A recording's folder, an OTF2 anchor file, PyTorch traces or their folder, or a CSV table",
+         (cli_target){add_path, &paths}},
         {"--machine", "NAME", "What a recording was made on (default: its machine.json)", cli_text(&machine)},
         {"--set", "KEY=VALUE,...", "Changes to that machine", cli_pairs(&changes)},
         cli_report_option(&report),
@@ -119,23 +131,30 @@ static int run(const cli_command *command, char **arguments)
         {0},
     };
     cli_parse(command, arguments, options, NULL);
-    if (!cli_is_folder(path) && (machine != NULL || changes.count > 0))
-        cli_usage_error(command, "--machine and --set are for a recording, and '%s' is not a folder", path);
-    cli_protect_input(command, path, report.path);
+    const char *path = paths.items[0];
+    bool is_profile = paths.count > 1 || gnmpi_is_profile(path);
+    bool is_recording = !is_profile && cli_is_folder(path);
+    if (!is_recording && (machine != NULL || changes.count > 0))
+        cli_usage_error(command, "--machine and --set are for a recording, and '%s' is not one", path);
+    for (size_t i = 0; i < paths.count; i++)
+        cli_protect_input(command, paths.items[i], i == 0 ? report.path : NULL);
     cli_protect_input(command, machine, NULL);
     int status = CLI_FAILED;
     if (cli_report_begin(&report, path, &changes))
-        status = cli_is_folder(path) ? cli_overlap_of_recording(path, machine, &changes, &report)
-                                     : measure_table(path, &report);
+        status = is_profile     ? cli_overlap_of_profile((const char *const *)paths.items, paths.count, &report)
+                 : is_recording ? cli_overlap_of_recording(path, machine, &changes, &report)
+                                : measure_table(path, &report);
     cli_report_release(&report);
     free(changes.items);
+    free(paths.items);
     return status;
 }
 
 const cli_command cli_overlap_command = {
     .name = "overlap",
-    .summary = "Measure how much communication a recorded run, or a table of activities, hides",
+    .summary = "Measure how much communication a recorded run, a trace or a table of activities hides",
     .example = "gnrun overlap examples/mpi/activities.csv\n"
-               "gnrun overlap run --machine here.json",
+               "gnrun overlap run --machine here.json\n"
+               "gnrun overlap rank-0.json.gz rank-1.json.gz --report profile.html",
     .run = run,
 };

@@ -17,8 +17,9 @@ typedef struct parser {
     const cli_command *command;
     const cli_option *options[MOST_OPTIONS];
     size_t count;
-    size_t next_operand; /* No operand before this entry is still unread. */
-    bool takes_rest;     /* The arguments after `--`. */
+    size_t next_operand;        /* No operand before this entry is still unread. */
+    const cli_option *repeated; /* An operand such as "FILE...", which takes all that follow. */
+    bool takes_rest;            /* The arguments after `--`. */
 } parser;
 
 void cli_usage_error(const cli_command *command, const char *format, ...)
@@ -135,11 +136,13 @@ static const cli_option *take_operand(parser *self)
 
 static void read_operand(parser *self, char *text)
 {
-    const cli_option *operand = take_operand(self);
+    const cli_option *operand = self->repeated != NULL ? self->repeated : take_operand(self);
     if (operand == NULL)
         cli_usage_error(self->command, "unexpected argument '%s'%s", text,
                         self->takes_rest ? "; put '--' before the command to run" : "");
     read_value(self, operand, text);
+    if (strstr(operand->name, "...") != NULL)
+        self->repeated = operand;
 }
 
 static void add_options(parser *self, const cli_option *table)

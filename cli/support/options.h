@@ -31,7 +31,7 @@ typedef struct cli_target {
 } cli_target;
 
 typedef struct cli_option {
-    const char *name;  /* "--seed" or "-o, --output"; an operand "MODEL", or "[FILE]" if it is optional. */
+    const char *name; /* "--seed" or "-o, --output"; an operand "MODEL", "[FILE]" if optional, "FILE..." if repeated. */
     const char *value; /* Its name in the help; NULL for a flag or an operand. */
     const char *help;
     cli_target target;

@@ -5,6 +5,7 @@
 #include <gnet/mpi/launch.h>
 #include <gnet/mpi/machine.h>
 #include <gnet/mpi/patterns.h>
+#include <gnet/mpi/profile.h>
 #include <gnet/mpi/program.h>
 #include <gnet/mpi/record.h>
 #include <gnet/mpi/result.h>

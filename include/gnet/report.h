@@ -4,6 +4,7 @@
 
 #include <gnet/report/draw.h>
 #include <gnet/report/page.h>
+#include <gnet/report/profile.h>
 #include <gnet/report/results.h>
 #include <gnet/report/scaling.h>
 

@@ -32,7 +32,7 @@ gn_status run_fuzz_target(const fuzz_target *target, const void *bytes, size_t s
 /* For the targets */
 
 fuzz_function fuzz_model, fuzz_document, fuzz_javascript, fuzz_quickjs, fuzz_gntcfl, fuzz_sweep, fuzz_activities;
-fuzz_function fuzz_schedule, fuzz_machine, fuzz_recording;
+fuzz_function fuzz_schedule, fuzz_machine, fuzz_recording, fuzz_kineto;
 fuzz_function fuzz_mpp, fuzz_c, fuzz_par;
 
 /** Ends the input at its first form feed, and gives what followed that, or nothing. */

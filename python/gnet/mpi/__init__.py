@@ -35,6 +35,7 @@ from gnet.mpi.comm import (
     Request,
 )
 from gnet.mpi.machine import Machine, machines
+from gnet.mpi.profile import Profile, profile
 from gnet.mpi.program import program
 from gnet.mpi.recording import Calibration, RecordedOverlap, Recording, calibrate, overlap, record
 from gnet.mpi.result import Ranking, Result, Share, Skipped, Summary, Traffic
@@ -73,6 +74,7 @@ __all__ = [
     "Datatype",
     "Machine",
     "Pattern",
+    "Profile",
     "Ranking",
     "RecordedOverlap",
     "Recording",
@@ -88,6 +90,7 @@ __all__ = [
     "machines",
     "overlap",
     "patterns",
+    "profile",
     "program",
     "record",
 ]
