@@ -26,15 +26,5 @@ gnmpi_description cli_describe_recorded_run(const gnmpi_recorded_run *run)
 
 gn_status cli_read_schedule(const char *path, const char *algorithms, gnmpi_schedule **out, gn_error *error)
 {
-    *out = NULL;
-    if (!cli_is_folder(path))
-        return gnmpi_read_schedule_using(path, algorithms, out, error);
-    gnmpi_recording *recording;
-    gn_status status = gnmpi_recording_read(path, &recording, error);
-    if (status != GN_OK)
-        return status;
-    gnmpi_recording_warn(recording, cli_warning_printer());
-    status = gnmpi_recording_schedule(recording, algorithms, out, error);
-    gnmpi_recording_destroy(recording);
-    return status;
+    return gnmpi_read_schedule_reporting(path, algorithms, cli_warning_printer(), out, error);
 }

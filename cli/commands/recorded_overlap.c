@@ -27,7 +27,7 @@ static void print_sites(const gnmpi_recorded_overlap *found)
         if (ifs_communication(times) == 0 || rows++ >= MOST_SHOWN)
             continue;
         gnmpi_call_site site = gnmpi_recording_site(found->recording, found->site_order[i]);
-        cli_cell(&table, site.origin.line > 0 ? "%s:%d" : "%s", basename(site.origin.file), site.origin.line);
+        cli_cell(&table, "%s", gnmpi_call_site_place(&site).text);
         cli_cell(&table, "%s", site.function);
         cli_cell_count(&table, site.tally.calls);
         cli_cell_degrees(&table, times);

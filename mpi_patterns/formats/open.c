@@ -6,7 +6,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef enum format { GOAL, TRACE, TRACE_LIST, JOB_LIST } format;
 
@@ -55,11 +54,11 @@ static gn_status read_any(gnmpii_lines *lines, const char *algorithms, gnmpi_sch
     return gnmpii_read_goal(lines, out, error);
 }
 
-static gn_status read_recording(const char *folder, const char *algorithms, gn_reporter reporter, gnmpi_schedule **out,
+static gn_status read_recording(const char *path, const char *algorithms, gn_reporter reporter, gnmpi_schedule **out,
                                 gn_error *error)
 {
     gnmpi_recording *recording;
-    gn_status status = gnmpi_recording_read(folder, &recording, error);
+    gn_status status = gnmpi_recording_read(path, &recording, error);
     if (status == GN_OK)
         gnmpi_recording_warn(recording, reporter);
     status = status ? status : gnmpi_recording_schedule(recording, algorithms, out, error);
@@ -71,8 +70,7 @@ gn_status gnmpi_read_schedule_reporting(const char *path, const char *algorithms
                                         gnmpi_schedule **out, gn_error *error)
 {
     *out = NULL;
-    struct stat kind;
-    if (stat(path, &kind) == 0 && S_ISDIR(kind.st_mode))
+    if (gnmpi_is_recording(path))
         return read_recording(path, algorithms, reporter, out, error);
     gnmpii_lines lines;
     gn_status status = gnmpii_open_lines(&lines, path, error);

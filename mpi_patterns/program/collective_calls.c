@@ -148,11 +148,16 @@ static phrase describe(const gnmpii_signature *call)
     return result;
 }
 
-static bool add_first_call(gnmpi_program *program, gnmpii_group *group, gnmpii_signature call, bool sparse)
+static bool check_length(gnmpi_program *program, const gnmpii_signature *call, const gnmpii_exchange *x)
 {
-    if (!sparse && gnmpii_estimate(call.algorithm, group->size, call.bytes, call.segment_bytes) > GNMPI_MAX_OPERATIONS)
-        return gnmpii_fail(program->builder, GN_ERR_LIMIT, "%s on %d ranks needs more than the limit of %d operations",
-                           describe(&call).text, group->size, GNMPI_MAX_OPERATIONS);
+    return x->omits_empty ||
+           gnmpii_estimate(call->algorithm, x->size, call->bytes, call->segment_bytes) <= GNMPI_MAX_OPERATIONS ||
+           gnmpii_fail(program->builder, GN_ERR_LIMIT, "%s on %d ranks needs more than the limit of %d operations",
+                       describe(call).text, x->size, GNMPI_MAX_OPERATIONS);
+}
+
+static bool add_first_call(gnmpi_program *program, gnmpii_group *group, gnmpii_signature call)
+{
     const gnmpii_sources *sources = &program->builder->schedule->sources;
     call.origin = gnmpii_sources_origin(sources, sources->last);
     return GNI_PUSH(group->calls, call) || gnmpii_fail_memory(program->builder);
@@ -204,6 +209,24 @@ static void name_call(gnmpi_program *program, const gnmpii_family *family, bool 
     gnmpii_name_source(program->builder, name);
 }
 
+/* Checks the arguments, and fills in the rest of `x`. */
+static bool prepare(gnmpi_program *program, const gnmpi_call *call, gnmpii_exchange *x, gnmpii_signature *signature)
+{
+    const gnmpii_family *family = &gnmpii_families[call->kind];
+    x->flow = &program->flow;
+    x->root = family->rooted ? call->root : 0;
+    *signature = (gnmpii_signature){.family = family, .algorithm = algorithm_for(program, call), .root = x->root};
+    return signature->algorithm != NULL && gnmpii_check_range(program->builder, "root", x->root, 0, x->size - 1) &&
+           use_sizes(program, call, x, signature);
+}
+
+void gnmpii_add_collective(gnmpi_program *program, const gnmpi_call *call, gnmpii_exchange among)
+{
+    gnmpii_signature signature;
+    if (prepare(program, call, &among, &signature) && check_length(program, &signature, &among))
+        gnmpii_perform(signature.family, signature.algorithm, &among);
+}
+
 static void call_collective(gnmpi_program *program, const gnmpi_call *call, bool blocking)
 {
     if (gnmpi_program_failed(program) ||
@@ -216,19 +239,17 @@ static void call_collective(gnmpi_program *program, const gnmpi_call *call, bool
         return;
 
     size_t index = program->comms.items[call->comm].calls_made++;
-    gnmpii_exchange x = {.flow = &program->flow,
-                         .me = in.rank,
+    gnmpii_exchange x = {.me = in.rank,
                          .size = in.group->size,
-                         .root = family->rooted ? call->root : 0,
                          .members = in.members,
                          .tag = (int)(index & INT32_MAX),
                          .context = gnmpii_collective_context(call->comm)};
-    gnmpii_signature signature = {.family = family, .algorithm = algorithm_for(program, call), .root = x.root};
-    if (signature.algorithm == NULL || !gnmpii_check_range(program->builder, "root", x.root, 0, x.size - 1) ||
-        !use_sizes(program, call, &x, &signature))
+    gnmpii_signature signature;
+    if (!prepare(program, call, &x, &signature))
         return;
-    if (program->rank == in.group->lowest_rank ? add_first_call(program, in.group, signature, x.omits_empty)
-                                               : follow_call(program, in.group, signature, index))
+    if (program->rank == in.group->lowest_rank
+            ? check_length(program, &signature, &x) && add_first_call(program, in.group, signature)
+            : follow_call(program, in.group, signature, index))
         gnmpii_perform(family, signature.algorithm, &x);
 }
 

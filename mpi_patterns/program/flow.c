@@ -70,6 +70,12 @@ void gnmpii_flow_await(gnmpii_flow *flow, const gnmpii_edges *completion, size_t
     append(flow->builder, &flow->after, completion, first, count);
 }
 
+void gnmpii_flow_forget(gnmpii_flow *flow)
+{
+    flow->builder->ops.count = flow->builder->dependencies.count = flow->after.count = 0;
+    flow->round_begin = flow->opening_begin = flow->opening_end = 0;
+}
+
 void gnmpii_flow_release(gnmpii_flow *flow)
 {
     free(flow->after.items);

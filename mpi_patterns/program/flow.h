@@ -51,6 +51,9 @@ void gnmpii_flow_detach(gnmpii_flow *flow, gnmpii_edges *completion);
 /** Also waits for that part of `completion`. */
 void gnmpii_flow_await(gnmpii_flow *flow, const gnmpii_edges *completion, size_t first, size_t count);
 
+/** Takes back all operations, for a caller that only wanted to look at them. */
+void gnmpii_flow_forget(gnmpii_flow *flow);
+
 void gnmpii_flow_release(gnmpii_flow *flow);
 
 #endif

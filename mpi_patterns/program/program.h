@@ -77,6 +77,8 @@ gnmpii_membership gnmpii_membership_of(const gnmpi_program *program, gnmpi_comm 
 /** The same, but the program fails if the rank is not a member. */
 gnmpii_membership gnmpii_enter_comm(gnmpi_program *program, gnmpi_comm comm);
 
+/** A collective among members that are known to agree. `among` has `me`, `size`, `members`, `tag` and `context`. */
+void gnmpii_add_collective(gnmpi_program *program, const gnmpi_call *call, gnmpii_exchange among);
 /** Makes the call that was last opened non-blocking. */
 gnmpi_request gnmpii_detach(gnmpi_program *program);
 /** Fails the program if the current rank has left out a collective call. */

@@ -17,6 +17,30 @@ static void put_tally(const gnmpi_tally *tally, gn_sink *sink)
     gni_put_number(sink, "time_in_mpi", tally->time_inside);
 }
 
+static void put_site(const gnmpi_call_site *site, gn_sink *sink)
+{
+    gni_put_text(sink, "function", site->function);
+    gni_put_text(sink, "file", site->origin.file);
+    gni_put_count(sink, "line", site->origin.line);
+    gni_put_text(sink, "routine", site->routine != NULL ? site->routine : "");
+    gni_put_text(sink, "caller_file", site->caller.file != NULL ? site->caller.file : "");
+    gni_put_count(sink, "caller_line", site->caller.line);
+}
+
+static void put_unfinished_calls(const gnmpi_recording *recording, gn_sink *sink)
+{
+    gni_open_list(sink, "unfinished");
+    for (size_t i = 0; i < recording->unfinished.count; i++) {
+        const gnmpi_unfinished_call *call = &recording->unfinished.items[i];
+        gni_open_record(sink, NULL);
+        gni_put_count(sink, "rank", call->rank);
+        gni_put_count(sink, "thread", call->thread);
+        put_site(&recording->sites.items[call->site], sink);
+        gni_put_end(sink);
+    }
+    gni_put_end(sink);
+}
+
 void gnmpi_recording_describe(const gnmpi_recording *recording, gn_sink *sink)
 {
     const gnmpi_recorded_run *run = &recording->run;
@@ -28,6 +52,7 @@ void gnmpi_recording_describe(const gnmpi_recording *recording, gn_sink *sink)
     for (size_t i = 0; i < recording->unmodelled.count; i++)
         gni_put_count(sink, recording->unmodelled.items[i].function, (int64_t)recording->unmodelled.items[i].calls);
     gni_put_end(sink);
+    put_unfinished_calls(recording, sink);
 }
 
 void gnmpi_record_describe(const gnmpi_recording *recording, int exit_status, gn_sink *sink)
@@ -45,6 +70,7 @@ static void put_ranks(const gnmpi_recorded_overlap *overlap, gn_sink *sink)
         gni_put_count(sink, "rank", rank);
         ifs_times_describe(overlap->ranks[rank], sink);
         gni_put_number(sink, "time", facts->time);
+        gni_put_count(sink, "threads", facts->threads);
         put_tally(&facts->tally, sink);
         gni_put_end(sink);
     }
@@ -57,9 +83,7 @@ static void put_sites(const gnmpi_recorded_overlap *overlap, gn_sink *sink)
     for (size_t i = 0; i < overlap->recording->sites.count; i++) {
         const gnmpi_call_site *site = &overlap->recording->sites.items[overlap->site_order[i]];
         gni_open_record(sink, NULL);
-        gni_put_text(sink, "function", site->function);
-        gni_put_text(sink, "file", site->origin.file);
-        gni_put_count(sink, "line", site->origin.line);
+        put_site(site, sink);
         ifs_times_describe(overlap->sites[overlap->site_order[i]], sink);
         put_tally(&site->tally, sink);
         gni_put_end(sink);
@@ -97,6 +121,30 @@ void gnmpi_calibration_describe(const gnmpi_calibrated *calibrated, gn_sink *sin
     gni_put_end(sink);
 }
 
+/* Neighbouring ranks that were in the same call share a line. */
+static void warn_of_unfinished_calls(const gnmpi_recording *recording, gni_problems *warnings)
+{
+    enum { MOST_LINES = 10 };
+    const gnmpi_unfinished_call *calls = recording->unfinished.items;
+    gn_origin origin = {.file = recording->folder};
+    size_t first = 0, count = recording->unfinished.count;
+    for (size_t lines = 0, end = 1; first < count && lines < MOST_LINES; lines++, first = end++) {
+        while (end < count && calls[end].site == calls[first].site && calls[end].rank <= calls[end - 1].rank + 1)
+            end++;
+        const gnmpi_call_site *site = &recording->sites.items[calls[first].site];
+        int low = calls[first].rank, high = calls[end - 1].rank;
+        if (low == high)
+            gni_report(warnings, GN_WARNING, origin, "rank %d was in %s at %s", low, site->function,
+                       gnmpi_call_site_place(site).text);
+        else
+            gni_report(warnings, GN_WARNING, origin, "ranks %d %s %d were in %s at %s", low,
+                       high == low + 1 ? "and" : "to", high, site->function, gnmpi_call_site_place(site).text);
+    }
+    if (first < count)
+        gni_report(warnings, GN_WARNING, origin, "%zu more calls had not returned; 'unfinished' in --json lists all",
+                   count - first);
+}
+
 void gnmpi_recording_warn(const gnmpi_recording *recording, gn_reporter reporter)
 {
     gni_problems warnings = {.reporter = reporter};
@@ -106,6 +154,7 @@ void gnmpi_recording_warn(const gnmpi_recording *recording, gn_reporter reporter
         gni_report(&warnings, GN_WARNING, origin,
                    "%d of %d ranks did not reach MPI_Finalize, and are read as far as they got",
                    run->ranks - run->finished_ranks, run->ranks);
+    warn_of_unfinished_calls(recording, &warnings);
     if (run->unmatched > 0)
         gni_report(&warnings, GN_WARNING, origin,
                    "sends, receives and collectives without a partner are left out: %" PRIu64, run->unmatched);
@@ -114,7 +163,7 @@ void gnmpi_recording_warn(const gnmpi_recording *recording, gn_reporter reporter
         gni_text_printf(&calls, "%s %s (%" PRIu64 ")", i > 0 ? "," : "", recording->unmodelled.items[i].function,
                         recording->unmodelled.items[i].calls);
     if (recording->unmodelled.count > 0)
-        gni_report(&warnings, GN_WARNING, origin, "these calls are not modelled, and keep their recorded time:%s",
+        gni_report(&warnings, GN_WARNING, origin, "these calls are not modelled, so their time is uncertain and a replay keeps it:%s",
                    gni_text_string(&calls));
     free(calls.items);
 }

@@ -2,15 +2,21 @@
  * send with some communicator, source, destination and tag belongs to the Nth receive that was posted with them. */
 #include "mpi_patterns/record/recording.h"
 
+#include <gnet/mpi/program.h>
+
 #include <stdlib.h>
 
+/* A receive that follows its probe within so many nanoseconds does the waiting for both. */
+enum { PROMPTLY = 10000 };
+
 typedef struct envelope {
-    uint32_t comm, from, to, tag;
+    uint32_t comm, from, to, tag, traffic;
 } envelope;
 
 /* The sends that have no receive yet, linked by their `partner`. */
 typedef struct channel {
     uint32_t first, last;
+    uint32_t probe; /* The earliest that found the first. */
 } channel;
 
 typedef struct matcher {
@@ -22,10 +28,10 @@ typedef struct matcher {
 
 static envelope envelope_of(const gnmpi_recording *recording, const gnmpii_recorded_operation *operation)
 {
-    uint32_t peer = (uint32_t)recording->comms.items[operation->comm].members[operation->peer];
-    bool sends = operation->kind == GNMPII_ENTRY_SEND;
+    uint32_t peer = gnmpii_peer_of(recording, operation);
+    bool sends = operation->kind == GNMPII_SEND;
     return (envelope){operation->comm, sends ? operation->rank : peer, sends ? peer : operation->rank,
-                      (uint32_t)operation->tag};
+                      (uint32_t)operation->tag, operation->traffic};
 }
 
 static bool queue_send(matcher *self, uint32_t send)
@@ -42,25 +48,48 @@ static bool queue_send(matcher *self, uint32_t send)
     }
     const char *kept = gni_arena_copy(&self->envelopes, &key, 1, sizeof key);
     return kept != NULL && gni_map_set(&self->channel_numbers, kept, sizeof key, (uint32_t)self->channels.count) &&
-           GNI_PUSH(self->channels, (channel){send, send});
+           GNI_PUSH(self->channels, (channel){send, send, GNMPII_NONE});
 }
 
-static void take_send(matcher *self, uint32_t receive)
+static bool follows_promptly(const gnmpi_recording *recording, const gnmpii_recorded_operation *receive,
+                             const gnmpii_recorded_operation *probe)
 {
-    gnmpii_recorded_operation *operations = self->recording->operations.items;
-    envelope key = envelope_of(self->recording, &operations[receive]);
-    uint32_t number = gni_map_find(&self->channel_numbers, (const char *)&key, sizeof key);
-    if (number >= self->channels.count || self->channels.items[number].first == GNMPII_NONE)
-        return;
-    uint32_t send = self->channels.items[number].first;
-    self->channels.items[number].first = operations[send].partner;
+    const gnmpii_recorded_call *calls = recording->calls.items;
+    return receive->done != GNMPII_NONE && calls[receive->done].previous == probe->posted &&
+           calls[receive->done].begin - calls[probe->posted].end < PROMPTLY;
+}
+
+static void take_send(gnmpi_recording *recording, channel *queue, uint32_t receive)
+{
+    gnmpii_recorded_operation *operations = recording->operations.items;
+    uint32_t send = queue->first, probe = queue->probe;
+    *queue = (channel){operations[send].partner, queue->last, GNMPII_NONE};
     operations[send].partner = receive;
     operations[receive].partner = send;
     operations[receive].bytes = operations[send].bytes;
     operations[send].matched = operations[receive].matched = true;
+    if (probe != GNMPII_NONE && !follows_promptly(recording, &operations[receive], &operations[probe])) {
+        operations[probe].partner = send;
+        operations[probe].matched = operations[send].probed = true;
+    }
 }
 
-static bool is_live(const gnmpii_recorded_operation *operation, gnmpii_entry_kind kind)
+/* For a receive or a probe. */
+static void seek_send(matcher *self, uint32_t seeker)
+{
+    const gnmpii_recorded_operation *operation = &self->recording->operations.items[seeker];
+    envelope key = envelope_of(self->recording, operation);
+    uint32_t number = gni_map_find(&self->channel_numbers, (const char *)&key, sizeof key);
+    if (number >= self->channels.count || self->channels.items[number].first == GNMPII_NONE)
+        return;
+    channel *queue = &self->channels.items[number];
+    if (operation->kind == GNMPII_RECEIVE)
+        take_send(self->recording, queue, seeker);
+    else if (queue->probe == GNMPII_NONE)
+        queue->probe = seeker;
+}
+
+static bool is_live(const gnmpii_recorded_operation *operation, gnmpii_operation_kind kind)
 {
     return operation->kind == kind && !operation->cancelled && operation->peer >= 0 && operation->tag >= 0;
 }
@@ -70,60 +99,90 @@ static bool match_messages(gnmpi_recording *recording)
     matcher self = {.recording = recording};
     bool done = true;
     for (uint32_t i = 0; i < recording->operations.count && done; i++)
-        done = !is_live(&recording->operations.items[i], GNMPII_ENTRY_SEND) || queue_send(&self, i);
+        done = !is_live(&recording->operations.items[i], GNMPII_SEND) || queue_send(&self, i);
     for (uint32_t i = 0; i < recording->operations.count && done; i++)
-        if (is_live(&recording->operations.items[i], GNMPII_ENTRY_RECEIVE))
-            take_send(&self, i);
+        if (is_live(&recording->operations.items[i], GNMPII_RECEIVE) ||
+            is_live(&recording->operations.items[i], GNMPII_PROBE))
+            seek_send(&self, i);
     gni_arena_release(&self.envelopes);
     gni_map_release(&self.channel_numbers);
     free(self.channels.items);
     return done;
 }
 
-/* A communicator's collective calls, while the ranks are taken in turn. */
-typedef struct attendance {
-    int ranks;           /* Those that have made any. */
-    uint32_t rank, made; /* The latest of them, and its calls. */
-    uint32_t fewest;     /* Among those before it. */
-} attendance;
+/* Collectives */
 
-static uint32_t fewest_calls(const attendance *calls)
+/* A communicator's meetings, while the ranks are taken in turn. */
+typedef struct agenda {
+    GNI_ARRAY(uint32_t) meetings;
+    uint32_t rank, attended; /* The latest rank, and how many it has been at. */
+} agenda;
+
+static bool agree(const gnmpii_recorded_operation *a, const gnmpii_recorded_operation *b)
 {
-    return calls->ranks > 1 && calls->fewest < calls->made ? calls->fewest : calls->made;
+    bool is_uneven = a->tag >= GNMPI_GATHERV || a->sizes != GNMPII_NONE;
+    return a->tag == b->tag && a->peer == b->peer && (is_uneven || a->bytes == b->bytes);
 }
 
-/* A collective counts if all its members came back from it. */
-static bool match_collectives(gnmpi_recording *recording)
+/* A call that completes transfers lasts as long as they do. */
+static int64_t own_time_of(const gnmpi_recording *recording, uint32_t number)
 {
-    attendance *comms = calloc(recording->comms.count + 1, sizeof *comms);
-    if (comms == NULL)
+    const gnmpii_recorded_call *call = &recording->calls.items[number];
+    return gnmpii_first_completion(recording, number) == call->completions_end ? call->end - call->begin : 0;
+}
+
+static bool attend(gnmpi_recording *recording, agenda *of, uint32_t number)
+{
+    gnmpii_recorded_operation *operation = &recording->operations.items[number];
+    of->attended = of->rank == operation->rank ? of->attended : 0;
+    of->rank = operation->rank;
+    if (of->attended == of->meetings.count && !(GNI_PUSH(of->meetings, (uint32_t)recording->meetings.count) &&
+                                                GNI_PUSH(recording->meetings, (gnmpii_meeting){INT64_MAX, number, 0})))
         return false;
-    for (size_t i = 0; i < recording->operations.count; i++) {
-        gnmpii_recorded_operation *operation = &recording->operations.items[i];
-        attendance *calls = &comms[operation->comm];
-        if (operation->kind != GNMPII_ENTRY_COLLECTIVE)
-            continue;
-        if (calls->ranks == 0 || calls->rank != operation->rank)
-            *calls = (attendance){calls->ranks + 1, operation->rank, 0, fewest_calls(calls)};
-        operation->partner = calls->made++;
-    }
-    for (size_t i = 0; i < recording->operations.count; i++) {
-        gnmpii_recorded_operation *operation = &recording->operations.items[i];
-        const attendance *calls = &comms[operation->comm];
-        if (operation->kind == GNMPII_ENTRY_COLLECTIVE)
-            operation->matched = calls->ranks == recording->comms.items[operation->comm].size &&
-                                 operation->partner < fewest_calls(calls);
-    }
-    free(comms);
+    operation->partner = of->meetings.items[of->attended++];
+    gnmpii_meeting *meeting = &recording->meetings.items[operation->partner];
+    int64_t own_time = own_time_of(recording, operation->posted);
+    meeting->own_time = own_time < meeting->own_time ? own_time : meeting->own_time;
+    meeting->present += agree(operation, &recording->operations.items[meeting->first]);
     return true;
+}
+
+static bool gather_meetings(gnmpi_recording *recording)
+{
+    agenda *agendas = calloc(recording->comms.count + 1, sizeof *agendas);
+    bool done = agendas != NULL;
+    for (uint32_t i = 0; i < recording->operations.count && done; i++)
+        if (recording->operations.items[i].kind == GNMPII_COLLECTIVE)
+            done = attend(recording, &agendas[recording->operations.items[i].comm], i);
+    for (size_t i = 0; i < recording->comms.count && agendas != NULL; i++)
+        free(agendas[i].meetings.items);
+    free(agendas);
+    return done;
+}
+
+/* A collective counts if all its members came back from it. A one-sided transfer needs no partner. */
+static void settle(gnmpi_recording *recording, uint32_t number)
+{
+    gnmpii_recorded_operation *operation = &recording->operations.items[number];
+    if (operation->kind == GNMPII_COLLECTIVE) {
+        operation->matched =
+            recording->meetings.items[operation->partner].present == recording->comms.items[operation->comm].size;
+    } else if (gnmpii_is_one_sided(operation)) {
+        gnmpii_recorded_rank *target = &recording->ranks[gnmpii_peer_of(recording, operation)];
+        operation->partner = target->first_incoming;
+        target->first_incoming = number;
+        operation->matched = true;
+    }
+    recording->run.unmatched += gnmpii_lacks_partner(operation);
 }
 
 bool gnmpii_match_recording(gnmpi_recording *recording)
 {
-    if (!match_messages(recording) || !match_collectives(recording))
+    if (!match_messages(recording) || !gather_meetings(recording))
         return false;
-    for (size_t i = 0; i < recording->operations.count; i++)
-        recording->run.unmatched +=
-            !recording->operations.items[i].matched && !recording->operations.items[i].cancelled;
+    for (int rank = 0; rank < recording->run.ranks; rank++)
+        recording->ranks[rank].first_incoming = GNMPII_NONE;
+    for (uint32_t i = (uint32_t)recording->operations.count; i-- > 0;)
+        settle(recording, i);
     return true;
 }

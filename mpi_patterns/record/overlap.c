@@ -3,9 +3,9 @@
  * The machine says how long a message keeps a rank communicating: partly on its CPU, which is exposed, and partly in
  * flight. The calls give a window in which the flight took place, but not where in it. So whatever of the flight does
  * not fit into the window's time inside calls was hidden, and whatever does not fit into its computation was exposed.
- */
+ * Where the rank may have computed unseen, nothing is certainly exposed. */
 #include "base/error.h"
-#include "mpi_patterns/record/recording.h"
+#include "mpi_patterns/record/replay.h"
 #include "mpi_patterns/run/cost.h"
 
 #include <math.h>
@@ -26,8 +26,7 @@ typedef struct window {
 typedef struct survey {
     const gnmpi_recording *recording;
     gnmpii_cost_model costs;
-    gnmpi_schedule *schedule; /* For the messages that collectives consist of. */
-    gnmpii_parts *parts;
+    gnmpi_program *scratch; /* Takes the messages of one collective at a time. */
 } survey;
 
 static int64_t earlier(int64_t a, int64_t b)
@@ -38,11 +37,6 @@ static int64_t earlier(int64_t a, int64_t b)
 static int64_t later(int64_t a, int64_t b)
 {
     return a > b ? a : b;
-}
-
-static bool share_host(const gnmpi_recording *recording, uint32_t a, uint32_t b)
-{
-    return recording->ranks[a].host == recording->ranks[b].host;
 }
 
 /* How long the rank had computed by that time. The search widens from a call that is close to it. */
@@ -64,14 +58,20 @@ static int64_t computed_by(const gnmpi_recording *recording, const operation *ne
 
 static double computation_in(const gnmpi_recording *recording, const operation *of, window span)
 {
+    const gnmpii_recorded_rank *rank = &recording->ranks[of->rank];
+    if (rank->facts.threads > 1)
+        return (double)gnmpii_time_within(recording, rank->working, span.begin, span.end);
     return (double)(computed_by(recording, of, span.end) - computed_by(recording, of, span.begin));
 }
 
-/* From the call that posted it to the one that saw it done, or else to the rank's last. */
+/* From the call that posted it to the one that saw it done, or else to the rank's last. A buffered send that nothing
+ * waited for is over with its call. */
 static window life_of(const gnmpi_recording *recording, const operation *of)
 {
-    uint32_t last = of->done != GNMPII_NONE ? of->done : recording->ranks[of->rank].end_call - 1;
-    return (window){recording->calls.items[of->posted].begin, recording->calls.items[last].end};
+    uint32_t otherwise = of->mode == GNMPII_BUFFERED ? of->posted : recording->ranks[of->rank].end_call - 1;
+    uint32_t last = of->done != GNMPII_NONE ? of->done : otherwise;
+    const gnmpii_recorded_call *calls = recording->calls.items, *posted = &calls[of->posted];
+    return (window){posted->begin, later(posted->end, calls[last].end)};
 }
 
 static demand demand_of(survey *self, double bytes, bool sends, bool inside_node)
@@ -87,18 +87,32 @@ static demand demand_of(survey *self, double bytes, bool sends, bool inside_node
                     .rendezvous = cost->rendezvous};
 }
 
+/* Another thread can hide the CPU's part as well as the flight. */
+static ifs_times bound_among_threads(const gnmpi_recording *recording, const operation *of, demand asked, window work)
+{
+    double length = (double)(work.end - work.begin), needed = fmin(asked.cpu + asked.flight, length);
+    double hidden = fmax(0, needed - (length - computation_in(recording, of, work)));
+    return (ifs_times){.hidden = hidden, .uncertain = needed - hidden, .concurrent = hidden};
+}
+
 /* The CPU's part fell within `work`, and the flight within `flight`. Where they have less room than the machine asks
  * for, the machine is wrong, and the recording is believed. */
 static ifs_times bound(const gnmpi_recording *recording, const operation *of, demand asked, window work, window flight)
 {
+    const gnmpii_recorded_rank *rank = &recording->ranks[of->rank];
+    if (rank->facts.threads > 1)
+        return bound_among_threads(recording, of, asked, work);
     flight.end = later(flight.begin, flight.end);
     double length = (double)(flight.end - flight.begin), computing = computation_in(recording, of, flight);
     double inside = (double)(work.end - work.begin) - computation_in(recording, of, work);
+    double polling = (double)gnmpii_time_within(recording, rank->polling, flight.begin, flight.end);
     double flying = fmin(asked.flight, length);
-    double hidden = fmax(0, flying - (length - computing)), exposed = fmax(0, flying - computing);
+    double hidden = fmax(0, flying - (length - computing)), waited = fmax(0, flying - computing);
+    double overhead = fmin(asked.cpu, inside - waited);
+    double exposed = rank->has_unseen_threads ? 0 : fmax(0, waited - polling) + overhead;
     return (ifs_times){.hidden = hidden,
-                       .exposed = exposed + fmin(asked.cpu, inside - exposed),
-                       .uncertain = fmax(0, flying - hidden - exposed),
+                       .exposed = exposed,
+                       .uncertain = fmax(0, flying + overhead - hidden - exposed),
                        .concurrent = hidden};
 }
 
@@ -106,7 +120,7 @@ static ifs_times bound_message(survey *self, const operation *own)
 {
     const gnmpi_recording *recording = self->recording;
     const operation *other = &recording->operations.items[own->partner];
-    bool sends = own->kind == GNMPII_ENTRY_SEND, one_clock = share_host(recording, own->rank, other->rank);
+    bool sends = own->kind == GNMPII_SEND, one_clock = gnmpii_share_host(recording, own->rank, other->rank);
     demand asked = demand_of(self, (double)own->bytes, sends, one_clock);
     const operation *send = sends ? own : other;
     window life = life_of(recording, own), flight = life;
@@ -127,42 +141,74 @@ static ifs_times bound_message(survey *self, const operation *own)
     return bound(recording, own, asked, work, flight);
 }
 
-static ifs_times bound_collective(survey *self, const operation *own, gnmpii_parts parts)
+/* Only its origin sees it, and so answers for the whole way. */
+static ifs_times bound_one_sided(survey *self, const operation *own)
 {
+    bool one_host = gnmpii_share_host(self->recording, own->rank, gnmpii_peer_of(self->recording, own));
+    window life = life_of(self->recording, own);
+    return bound(self->recording, own, demand_of(self, (double)own->bytes, false, one_host), life, life);
+}
+
+static ifs_times bound_collective(survey *self, const operation *own)
+{
+    gnmpii_flow *flow = &self->scratch->flow;
+    gnmpii_add_recorded_collective(self->scratch, self->recording, own);
     demand sum = {0};
-    for (uint32_t i = parts.first; i < parts.end; i++) {
-        gnmpi_operation part = gnmpi_schedule_operation(self->schedule, i);
-        if (part.kind == GNMPI_CALC)
+    for (size_t i = 0; i < flow->builder->ops.count; i++) {
+        const gnmpii_op *part = &flow->builder->ops.items[i];
+        if (part->kind == GNMPI_CALC)
             continue;
-        demand asked = demand_of(self, part.amount, part.kind == GNMPI_SEND,
-                                 share_host(self->recording, own->rank, (uint32_t)part.peer));
+        demand asked = demand_of(self, part->amount, part->kind == GNMPI_SEND,
+                                 gnmpii_share_host(self->recording, own->rank, (uint32_t)part->peer));
         sum.cpu += asked.cpu;
         sum.flight += asked.flight;
     }
+    gnmpii_flow_forget(flow);
     window life = life_of(self->recording, own);
     return bound(self->recording, own, sum, life, life);
 }
 
-static void add_up(survey *self, ifs_times *ranks, ifs_times *sites)
+static ifs_times bound_operation(survey *self, const operation *own)
+{
+    return own->kind == GNMPII_COLLECTIVE ? bound_collective(self, own)
+           : gnmpii_is_one_sided(own)     ? bound_one_sided(self, own)
+                                          : bound_message(self, own);
+}
+
+/* A call that is not modelled, or whose partner is missing, may have communicated all the time. */
+static ifs_times bound_call(survey *self, uint32_t number)
 {
     const gnmpi_recording *recording = self->recording;
-    for (size_t site = 0; site < recording->sites.count; site++)
-        sites[site] = (ifs_times){0};
-    for (int rank = 0; rank < recording->run.ranks; rank++) {
-        const gnmpii_recorded_rank *own = &recording->ranks[rank];
-        bool ran = own->first_call < own->end_call;
-        ranks[rank] = (ifs_times){.computation = ran ? (double)recording->calls.items[own->end_call - 1].computed : 0};
-    }
-    for (size_t i = 0; i < recording->operations.count; i++) {
+    const gnmpii_recorded_call *call = &recording->calls.items[number];
+    ifs_times times = {0};
+    bool is_unknown = call->flavour == GNMPII_CALL_UNMODELLED;
+    for (uint32_t i = gnmpii_first_operation(recording, number); i < call->operations_end; i++) {
         const operation *own = &recording->operations.items[i];
-        if (!own->matched)
-            continue;
-        ifs_times times = own->kind == GNMPII_ENTRY_COLLECTIVE ? bound_collective(self, own, self->parts[i])
-                                                               : bound_message(self, own);
-        ifs_times *site = &sites[recording->calls.items[own->posted].site];
-        *site = ifs_add_times(*site, times);
-        ranks[own->rank] = ifs_add_times(ranks[own->rank], times);
+        is_unknown |= gnmpii_lacks_partner(own);
+        if (own->matched && own->kind != GNMPII_PROBE)
+            times = ifs_add_times(times, bound_operation(self, own));
     }
+    if (is_unknown)
+        times.uncertain += fmax(1, (double)(call->end - call->begin) - ifs_communication(times));
+    return times;
+}
+
+static double computation_of(const gnmpi_recording *recording, const gnmpii_recorded_rank *rank)
+{
+    if (rank->facts.threads > 1)
+        return (double)gnmpii_time_within(recording, rank->working, INT64_MIN, INT64_MAX);
+    return rank->first_call < rank->end_call ? (double)recording->calls.items[rank->end_call - 1].computed : 0;
+}
+
+static ifs_times bound_rank(survey *self, const gnmpii_recorded_rank *rank, ifs_times *sites)
+{
+    ifs_times sum = {.computation = computation_of(self->recording, rank)};
+    for (uint32_t call = rank->first_call; call < rank->end_call && !gnmpi_program_failed(self->scratch); call++) {
+        ifs_times times = bound_call(self, call), *site = &sites[self->recording->calls.items[call].site];
+        *site = ifs_add_times(*site, times);
+        sum = ifs_add_times(sum, times);
+    }
+    return sum;
 }
 
 gn_status gnmpi_recording_overlap(const gnmpi_recording *recording, const gnmpi_machine *machine, ifs_times *ranks,
@@ -171,15 +217,15 @@ gn_status gnmpi_recording_overlap(const gnmpi_recording *recording, const gnmpi_
     gn_status status = gnmpi_machine_check(machine, error);
     if (status != GN_OK)
         return status;
-    survey self = {recording, .costs = gnmpii_cost_model_for(machine, 0)};
-    self.parts = calloc(recording->operations.count + 1, sizeof *self.parts);
-    if (self.parts == NULL)
-        return gni_fail_memory(error);
-    if (recording->run.tally.collectives > 0)
-        status = gnmpii_replay(recording, NULL, self.parts, &self.schedule, error);
-    if (status == GN_OK)
-        add_up(&self, ranks, sites);
-    gnmpi_schedule_destroy(self.schedule);
-    free(self.parts);
+    survey self = {recording, gnmpii_cost_model_for(machine, 0), gnmpi_program_create(recording->run.ranks)};
+    for (size_t site = 0; site < recording->sites.count; site++)
+        sites[site] = (ifs_times){0};
+    for (int rank = 0; rank < recording->run.ranks; rank++) {
+        gnmpi_begin_rank(self.scratch, rank);
+        ranks[rank] = bound_rank(&self, &recording->ranks[rank], sites);
+    }
+    gnmpi_schedule *empty;
+    status = gnmpi_program_finish(self.scratch, &empty, error);
+    gnmpi_schedule_destroy(empty);
     return status;
 }

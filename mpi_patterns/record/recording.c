@@ -1,46 +1,8 @@
-/* A recording's folder, and its totals. */
+/* A recording's totals, and what it tells of itself. */
 #include "mpi_patterns/record/recording.h"
 
-#include "base/error.h"
-#include "mpi_patterns/record/files.h"
-
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-
-static gn_status read_ranks(gnmpii_loader *loader, const char *folder, gn_error *error)
-{
-    struct dirent **files;
-    int count = gnmpii_list_rank_files(folder, &files);
-    if (count < 0)
-        return gni_fail_file(error, folder, "read", errno);
-    gn_status status = gnmpii_read_lines(loader, folder, error);
-    for (int i = 0; i < count; i++) {
-        int rank = gnmpii_rank_in_name(files[i]->d_name);
-        /* A later job with more ranks finds the lower files taken, but not the higher ones. */
-        if (status == GN_OK && (loader->recording->ranks == NULL || rank < loader->recording->run.ranks))
-            status = gnmpii_read_rank(loader, gnmpii_path_in(folder, files[i]->d_name).text, rank, error);
-        free(files[i]);
-    }
-    free(files);
-    loader->recording->run.hosts = (int)loader->host_numbers.count;
-    if (status == GN_OK && loader->recording->ranks == NULL)
-        return gni_fail_at(error, GN_ERR_MODEL, (gn_origin){.file = folder},
-                           "this folder holds no recording; 'gnrun record' makes one");
-    return status;
-}
-
-static void release_loader(gnmpii_loader *loader)
-{
-    for (size_t i = 0; i < loader->groups.count; i++)
-        free(loader->groups.items[i].comms.items);
-    free(loader->groups.items);
-    free(loader->lines.items);
-    gni_map_release(&loader->group_numbers);
-    gni_map_release(&loader->site_numbers);
-    gni_map_release(&loader->host_numbers);
-    gni_map_release(&loader->line_numbers);
-}
 
 static void add_tally(gnmpi_tally *sum, const gnmpi_tally *more)
 {
@@ -58,13 +20,17 @@ static gnmpi_tally tally_of(const gnmpi_recording *recording, uint32_t number)
     gnmpi_tally tally = {.calls = 1,
                          .unmodelled_calls = call->flavour == GNMPII_CALL_UNMODELLED,
                          .time_inside = (double)(call->end - call->begin)};
+    bool among_neighbours = false;
     for (uint32_t i = gnmpii_first_operation(recording, number); i < call->operations_end; i++) {
         const gnmpii_recorded_operation *operation = &recording->operations.items[i];
-        bool sent = operation->kind == GNMPII_ENTRY_SEND && !operation->cancelled;
+        bool moves_data = operation->kind == GNMPII_SEND || gnmpii_is_one_sided(operation);
+        bool sent = moves_data && !operation->cancelled && operation->traffic != GNMPII_SIGNAL;
         tally.messages += sent;
         tally.bytes += sent ? (uint64_t)operation->bytes : 0;
-        tally.collectives += operation->kind == GNMPII_ENTRY_COLLECTIVE;
+        tally.collectives += operation->kind == GNMPII_COLLECTIVE && operation->traffic != GNMPII_SIGNAL;
+        among_neighbours |= operation->traffic == GNMPII_NEIGHBOURLY;
     }
+    tally.collectives += among_neighbours;
     return tally;
 }
 
@@ -85,24 +51,6 @@ static void sum_up_rank(gnmpi_recording *recording, gnmpii_recorded_rank *rank)
     run->time = rank->facts.time > run->time ? rank->facts.time : run->time;
 }
 
-/* A rank without calls was killed as it started, unless others have finished. */
-static gn_status sum_up(gnmpi_recording *recording, const char *folder, gn_error *error)
-{
-    int absent = -1;
-    for (int rank = recording->run.ranks - 1; rank >= 0; rank--) {
-        if (recording->ranks[rank].first_call < recording->ranks[rank].end_call)
-            sum_up_rank(recording, &recording->ranks[rank]);
-        else
-            absent = rank;
-    }
-    recording->run.sites = recording->sites.count;
-    if (absent < 0 || recording->run.finished_ranks == 0)
-        return GN_OK;
-    return gni_fail_at(error, GN_ERR_MODEL, (gn_origin){.file = folder},
-                       "rank %d of %d is missing; each host needs the folder, the recorder, LD_PRELOAD and %s", absent,
-                       recording->run.ranks, GNMPI_RECORD_VARIABLE);
-}
-
 static bool count_unmodelled(gnmpi_recording *recording)
 {
     gni_map numbers = {0};
@@ -121,23 +69,55 @@ static bool count_unmodelled(gnmpi_recording *recording)
     return counted;
 }
 
-gn_status gnmpi_recording_read(const char *folder, gnmpi_recording **out, gn_error *error)
+static int by_line(const void *first, const void *second)
 {
-    *out = NULL;
-    gnmpii_loader loader = {.recording = calloc(1, sizeof *loader.recording)};
-    if (loader.recording == NULL)
-        return gni_fail_memory(error);
-    loader.recording->folder = gni_arena_string(&loader.recording->memory, folder);
-    gn_status status = loader.recording->folder != NULL ? read_ranks(&loader, folder, error) : gni_fail_memory(error);
-    release_loader(&loader);
-    status = status ? status : sum_up(loader.recording, folder, error);
-    if (status == GN_OK && !(gnmpii_match_recording(loader.recording) && count_unmodelled(loader.recording)))
-        status = gni_fail_memory(error);
-    if (status == GN_OK)
-        *out = loader.recording;
-    else
-        gnmpi_recording_destroy(loader.recording);
-    return status;
+    const gnmpi_call_site *a = *(gnmpi_call_site *const *)first, *b = *(gnmpi_call_site *const *)second;
+    int order = (a->origin.line > b->origin.line) - (a->origin.line < b->origin.line);
+    order = order != 0 ? order : strcmp(a->function, b->function);
+    return order != 0 ? order : strcmp(a->origin.file, b->origin.file);
+}
+
+/* A line that is reached from one place only is not in a wrapper, and its caller says nothing more. */
+static bool drop_sole_callers(gnmpi_recording *recording)
+{
+    size_t count = recording->sites.count;
+    gnmpi_call_site **sites = calloc(count + 1, sizeof(gnmpi_call_site *));
+    if (sites == NULL)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        sites[i] = &recording->sites.items[i];
+    qsort(sites, count, sizeof(gnmpi_call_site *), by_line);
+    for (size_t i = 0; i < count; i++)
+        if ((i == 0 || by_line(&sites[i - 1], &sites[i]) != 0) &&
+            (i + 1 == count || by_line(&sites[i], &sites[i + 1]) != 0))
+            sites[i]->caller = (gn_origin){0};
+    free(sites);
+    return true;
+}
+
+bool gnmpii_sum_up_recording(gnmpi_recording *recording)
+{
+    for (int rank = 0; rank < recording->run.ranks; rank++)
+        if (recording->ranks[rank].first_call < recording->ranks[rank].end_call)
+            sum_up_rank(recording, &recording->ranks[rank]);
+    recording->run.sites = recording->sites.count;
+    recording->run.unfinished_calls = recording->unfinished.count;
+    return count_unmodelled(recording) && drop_sole_callers(recording);
+}
+
+int gnmpii_rank_in(const gnmpii_recorded_comm *comm, int world_rank)
+{
+    if (world_rank < comm->size && comm->members[world_rank] == world_rank)
+        return world_rank;
+    int low = 0, high = comm->size - 1;
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        if (comm->members[comm->ascending[middle]] < world_rank)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return comm->members[comm->ascending[low]] == world_rank ? comm->ascending[low] : -1;
 }
 
 void gnmpi_recording_destroy(gnmpi_recording *recording)
@@ -150,6 +130,10 @@ void gnmpi_recording_destroy(gnmpi_recording *recording)
     free(recording->sizes.items);
     free(recording->sites.items);
     free(recording->comms.items);
+    free(recording->meetings.items);
+    free(recording->stretches.items);
+    free(recording->unfinished.items);
+    free(recording->addresses.items);
     free(recording->unmodelled.items);
     gni_arena_release(&recording->memory);
     free(recording);
@@ -168,4 +152,28 @@ gnmpi_recorded_rank gnmpi_recording_rank(const gnmpi_recording *recording, int r
 gnmpi_call_site gnmpi_recording_site(const gnmpi_recording *recording, size_t site)
 {
     return recording->sites.items[site];
+}
+
+gnmpi_unfinished_call gnmpi_recording_unfinished_call(const gnmpi_recording *recording, size_t call)
+{
+    return recording->unfinished.items[call];
+}
+
+static void add_place(gnmpi_description *to, const char *before, gn_origin origin)
+{
+    size_t used = strlen(to->text);
+    snprintf(to->text + used, sizeof to->text - used, origin.line > 0 ? "%s%s:%d" : "%s%s", before,
+             basename(origin.file), origin.line);
+}
+
+gnmpi_description gnmpi_call_site_place(const gnmpi_call_site *site)
+{
+    gnmpi_description place = {""};
+    add_place(&place, "", site->origin);
+    size_t used = strlen(place.text);
+    if (site->routine != NULL)
+        snprintf(place.text + used, sizeof place.text - used, "%s%.60s", used > 0 ? " in " : "", site->routine);
+    if (site->caller.file != NULL)
+        add_place(&place, ", from ", site->caller);
+    return place;
 }

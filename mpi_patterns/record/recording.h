@@ -1,4 +1,5 @@
-/* A recording in memory. Calls, operations and completions lie in their order, rank after rank. */
+/* A recording in memory. Calls, operations and completions lie in their order, rank after rank. The calls of a rank's
+ * threads are mixed, and each thread's are linked. */
 #ifndef MPI_PATTERNS_RECORD_RECORDING_H
 #define MPI_PATTERNS_RECORD_RECORDING_H
 
@@ -13,41 +14,66 @@
 
 typedef struct gnmpii_recorded_call {
     int64_t begin, end;
-    int64_t computed; /* By its rank, in all the gaps before it. */
+    int64_t computed; /* By its thread, in all the gaps before it. */
     uint32_t site;
     uint32_t operations_end, completions_end; /* Its own begin where those of the call before end. */
+    uint32_t previous;                        /* Of its thread, or GNMPII_NONE. */
+    uint32_t thread;                          /* From 0 on each rank. */
     uint8_t flavour;
 } gnmpii_recorded_call;
+
+typedef enum gnmpii_operation_kind {
+    GNMPII_SEND,
+    GNMPII_RECEIVE,
+    GNMPII_COLLECTIVE,
+    GNMPII_PROBE, /* One that found a message. */
+    GNMPII_PUT,   /* This and the next are one-sided: their peer makes no call. */
+    GNMPII_GET,
+} gnmpii_operation_kind;
 
 typedef struct gnmpii_recorded_operation {
     int64_t bytes;
     uint32_t comm;
-    int32_t peer, tag; /* As in its entry. */
+    int32_t peer, tag; /* As in gnmpii_started. */
     uint32_t rank;
     uint32_t posted, done; /* Calls. It may never have been seen to be done. */
-    uint32_t partner;      /* The matching send or receive; for a collective, its number in its communicator. */
-    uint32_t sizes;        /* Where those of an uneven collective begin, if it is one. */
-    uint8_t kind, mode;
-    bool cancelled, matched;
+    /* The matching send or receive; a probe's send; a collective's meeting; the next one-sided one with its target. */
+    uint32_t partner;
+    uint32_t sizes; /* Where those of an uneven collective begin, if it is one. */
+    uint8_t kind, mode, traffic;
+    bool synchronous, cancelled, matched;
+    bool probed; /* A send whose arrival a probe waited for, well before its receive. */
 } gnmpii_recorded_operation;
 
-/** Some world ranks in some order, and the communicators that were made of them. */
-typedef struct gnmpii_recorded_group {
-    const int *members;
-    int size;
-    GNI_ARRAY(uint32_t) comms; /* The first stands for all whose creation was not seen. */
-    int reader;                /* The rank that was last read, */
-    uint32_t made;             /* and how many it has made. */
-} gnmpii_recorded_group;
+/** One collective, as all its members made it. */
+typedef struct gnmpii_meeting {
+    int64_t own_time; /* What a local call takes apart from waiting: the time of the shortest. */
+    uint32_t first;   /* The operation of the lowest rank. */
+    int present;      /* The members that agree with it. */
+} gnmpii_meeting;
 
 typedef struct gnmpii_recorded_comm {
     const int *members;
+    const int *ascending; /* Their ranks in it, by world rank. */
     int size;
-    bool used;
 } gnmpii_recorded_comm;
+
+typedef struct gnmpii_stretch_of_time {
+    int64_t begin, end;
+    int64_t before; /* The length of the rank's earlier ones. */
+} gnmpii_stretch_of_time;
+
+/** In `stretches`, where they are apart and in order. */
+typedef struct gnmpii_stretches {
+    size_t first, end;
+} gnmpii_stretches;
 
 typedef struct gnmpii_recorded_rank {
     uint32_t first_call, end_call, host;
+    uint32_t first_incoming; /* The one-sided operations whose target it is, linked by their `partner`. */
+    bool has_unseen_threads;
+    gnmpii_stretches polling; /* Loops that were taken for waiting, though they may have done a little work. */
+    gnmpii_stretches working; /* If it has several threads: when one is known to have computed. */
     gnmpi_recorded_rank facts;
 } gnmpii_recorded_rank;
 
@@ -57,7 +83,7 @@ typedef struct gnmpii_unmodelled {
 } gnmpii_unmodelled;
 
 struct gnmpi_recording {
-    const char *folder;
+    const char *folder; /* Or file. */
     gnmpi_recorded_run run;
     gnmpii_recorded_rank *ranks;
     GNI_ARRAY(gnmpii_recorded_call) calls;
@@ -66,36 +92,23 @@ struct gnmpi_recording {
     GNI_ARRAY(int64_t) sizes;
     GNI_ARRAY(gnmpi_call_site) sites;
     GNI_ARRAY(gnmpii_recorded_comm) comms;
+    GNI_ARRAY(gnmpii_meeting) meetings;
+    GNI_ARRAY(gnmpii_stretch_of_time) stretches;
+    GNI_ARRAY(gnmpi_unfinished_call) unfinished;
     GNI_ARRAY(gnmpii_unmodelled) unmodelled;
+    GNI_ARRAY(const char *) addresses; /* Of sites and callers, for finding their lines. */
     gni_arena memory;
 };
 
-/** What the ranks' files have in common while they are read. */
-typedef struct gnmpii_loader {
-    gnmpi_recording *recording;
-    GNI_ARRAY(gnmpii_recorded_group) groups;
-    size_t members; /* Of all groups. */
-    gni_map group_numbers, site_numbers, host_numbers;
-    GNI_ARRAY(gn_origin) lines;
-    gni_map line_numbers; /* By "MODULE+0xADDRESS". */
-} gnmpii_loader;
-
-/** Ranks are read in ascending order. The first file says how many there are. */
-gn_status gnmpii_read_rank(gnmpii_loader *loader, const char *path, int rank, gn_error *error);
-/** Reads what gnmpi_recording_save_lines wrote, if it is there. */
-gn_status gnmpii_read_lines(gnmpii_loader *loader, const char *folder, gn_error *error);
-/** Finds each operation's partners. False without memory. */
+/* What the builder does last, in this order. False without memory. */
+bool gnmpii_find_computation(gnmpi_recording *recording);
 bool gnmpii_match_recording(gnmpi_recording *recording);
+bool gnmpii_sum_up_recording(gnmpi_recording *recording);
 
-/** gnmpi_recording_schedule, which also tells what became of each operation, unless `parts` is NULL. */
-typedef struct gnmpii_parts {
-    uint32_t first, end; /* In the schedule. */
-} gnmpii_parts;
-
-gn_status gnmpii_replay(const gnmpi_recording *recording, const char *algorithms, gnmpii_parts *parts,
-                        gnmpi_schedule **out, gn_error *error);
-gn_status gnmpii_read_recorded_schedule(const char *folder, const char *algorithms, gnmpi_schedule **out,
-                                        gn_error *error);
+/** How much of the time from `begin` to `end` lies in those stretches. */
+int64_t gnmpii_time_within(const gnmpi_recording *recording, gnmpii_stretches stretches, int64_t begin, int64_t end);
+/** A world rank's rank in the communicator, or -1. */
+int gnmpii_rank_in(const gnmpii_recorded_comm *comm, int world_rank);
 
 static inline uint32_t gnmpii_first_operation(const gnmpi_recording *recording, uint32_t call)
 {
@@ -105,6 +118,27 @@ static inline uint32_t gnmpii_first_operation(const gnmpi_recording *recording, 
 static inline uint32_t gnmpii_first_completion(const gnmpi_recording *recording, uint32_t call)
 {
     return call > 0 ? recording->calls.items[call - 1].completions_end : 0;
+}
+
+/** Its peer as a world rank. */
+static inline uint32_t gnmpii_peer_of(const gnmpi_recording *recording, const gnmpii_recorded_operation *operation)
+{
+    return (uint32_t)recording->comms.items[operation->comm].members[operation->peer];
+}
+
+static inline bool gnmpii_is_one_sided(const gnmpii_recorded_operation *operation)
+{
+    return operation->kind == GNMPII_PUT || operation->kind == GNMPII_GET;
+}
+
+static inline bool gnmpii_lacks_partner(const gnmpii_recorded_operation *operation)
+{
+    return !operation->matched && !operation->cancelled && operation->kind != GNMPII_PROBE;
+}
+
+static inline bool gnmpii_share_host(const gnmpi_recording *recording, uint32_t rank, uint32_t other)
+{
+    return recording->ranks[rank].host == recording->ranks[other].host;
 }
 
 #endif

@@ -1,210 +1,309 @@
-/* A recording as a program. The gaps between calls are its computation. The time inside calls is left for the machine
- * to decide, and so is the time spent polling. */
+/* A recording as a schedule. The gaps between calls are its computation. The time inside calls is left for the machine
+ * to decide, and so is the time spent polling.
+ *
+ * A schedule has only sends and receives, so the rest is made of them. A synchronous send waits for an empty reply. A
+ * probe waits for an empty notice that goes ahead of its message. The target of a one-sided transfer stands ready to
+ * answer from the start. */
+#include "mpi_patterns/record/replay.h"
+
 #include "base/error.h"
-#include "mpi_patterns/program/program.h"
-#include "mpi_patterns/record/recording.h"
-#include "mpi_patterns/schedule/schedule.h"
 
 #include <stdlib.h>
+
+typedef gnmpii_recorded_operation operation;
+
+/* The first communicator's messages have context 0, and those of the others come after these. In these, the tag is the
+ * number of the meeting or of the send, so that nothing else can match. */
+enum { COLLECTIVES = 1, PAIRED, REPLIES, NOTICES };
+
+/* A receive that owes a reply. */
+typedef struct debt {
+    uint32_t receive; /* In the schedule. */
+    uint32_t send;    /* In the recording. */
+} debt;
 
 typedef struct replay {
     const gnmpi_recording *recording;
     gnmpi_program *program;
-    gnmpi_comm *comms;       /* By the recording's. */
+    gnmpii_flow *flow;
     gnmpi_request *requests; /* By operation. */
-    gnmpii_parts *parts;
+
+    /* The current rank's. */
+    GNI_ARRAY(gnmpii_edges) threads; /* What each waits for. The flow has that of `thread`. */
+    uint32_t thread;
+    GNI_ARRAY(debt) debts;
 } replay;
 
-/* Communicators that share no rank become the parts of one split: each joins the first that has none of its members.
- * Gives the number of splits. */
-static int plan_splits(replay *self, int *splits_by_rank)
+static const operation *operation_at(const replay *self, uint32_t number)
 {
-    int splits = 0;
-    for (size_t i = 0; i < self->recording->comms.count; i++) {
-        const gnmpii_recorded_comm *comm = &self->recording->comms.items[i];
-        int last = 0;
-        if (!comm->used)
-            continue;
-        for (int k = 0; k < comm->size; k++)
-            last = splits_by_rank[comm->members[k]] > last ? splits_by_rank[comm->members[k]] : last;
-        for (int k = 0; k < comm->size; k++)
-            splits_by_rank[comm->members[k]] = last + 1;
-        self->comms[i] = last + 1;
-        splits = last + 1 > splits ? last + 1 : splits;
-    }
-    return splits;
+    return &self->recording->operations.items[number];
 }
 
-typedef struct planned_comm {
-    gnmpi_comm split;
-    int index; /* In the recording. */
-} planned_comm;
-
-static int compare_splits(const void *first, const void *second)
+static void locate(replay *self, uint32_t call, const char *name)
 {
-    return ((const planned_comm *)first)->split - ((const planned_comm *)second)->split;
+    const gnmpi_call_site *site = &self->recording->sites.items[self->recording->calls.items[call].site];
+    gnmpi_builder_set_source(self->flow->builder, site->origin, name != NULL ? name : site->function);
 }
 
-/* A program numbers its splits from 1, as they were planned. */
-static void make_splits(replay *self, planned_comm *plan, int *colors, int *keys)
+/* Collectives */
+
+/* MPI libraries return at once from one that has no data. */
+static bool is_empty(const gnmpi_call *call)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < self->recording->comms.count; i++)
-        if (self->recording->comms.items[i].used)
-            plan[count++] = (planned_comm){self->comms[i], (int)i};
-    qsort(plan, count, sizeof *plan, compare_splits);
-    for (size_t next = 0; next < count;) {
-        for (int rank = 0; rank < self->recording->run.ranks; rank++)
-            colors[rank] = GNMPI_UNDEFINED;
-        for (gnmpi_comm split = plan[next].split; next < count && plan[next].split == split; next++) {
-            const gnmpii_recorded_comm *comm = &self->recording->comms.items[plan[next].index];
-            for (int k = 0; k < comm->size; k++) {
-                colors[comm->members[k]] = plan[next].index;
-                keys[comm->members[k]] = k;
-            }
-        }
-        gnmpi_comm_split(self->program, GNMPI_COMM_WORLD, colors, keys);
-    }
+    return call->bytes == 0 && call->counts == NULL && call->kind != GNMPI_BARRIER;
 }
 
-static gn_status make_communicators(replay *self, gn_error *error)
+void gnmpii_add_recorded_collective(gnmpi_program *program, const gnmpi_recording *recording, const operation *own)
 {
-    size_t ranks = (size_t)self->recording->run.ranks;
-    int *scratch = calloc(2 * ranks, sizeof *scratch);
-    planned_comm *plan = calloc(self->recording->comms.count + 1, sizeof *plan);
-    bool allocated = scratch != NULL && plan != NULL;
-    int splits = allocated ? plan_splits(self, scratch) : 0;
-    if (allocated && splits < GNMPI_MAX_COMMS)
-        make_splits(self, plan, scratch, scratch + ranks);
-    free(plan);
-    free(scratch);
-    if (!allocated)
-        return gni_fail_memory(error);
-    if (splits >= GNMPI_MAX_COMMS)
-        return gni_fail(error, GN_ERR_LIMIT, "a recorded rank may use at most %d communicators", GNMPI_MAX_COMMS - 1);
-    return GN_OK;
-}
-
-static gnmpi_call collective_of(const replay *self, const gnmpii_recorded_operation *operation)
-{
-    gnmpi_call call = {(gnmpi_collective_kind)operation->tag, self->comms[operation->comm], operation->peer,
-                       .bytes = operation->bytes};
-    if (operation->sizes != GNMPII_NONE)
-        call.counts = self->recording->sizes.items + operation->sizes;
+    const gnmpii_recorded_comm *comm = &recording->comms.items[own->comm];
+    gnmpi_call call = {(gnmpi_collective_kind)own->tag, .root = own->peer, .bytes = own->bytes};
+    if (own->sizes != GNMPII_NONE)
+        call.counts = recording->sizes.items + own->sizes;
     if (call.counts != NULL && call.kind == GNMPI_ALLTOALLV)
-        call.recv_counts = call.counts + self->recording->comms.items[operation->comm].size;
-    return call;
+        call.recv_counts = call.counts + comm->size;
+    gnmpii_flow_open(&program->flow);
+    if (!is_empty(&call))
+        gnmpii_add_collective(program, &call,
+                              (gnmpii_exchange){.me = gnmpii_rank_in(comm, (int)own->rank),
+                                                .size = comm->size,
+                                                .members = comm->members,
+                                                .tag = (int)own->partner,
+                                                .context = COLLECTIVES});
 }
 
-static gnmpi_request start(replay *self, const gnmpii_recorded_operation *operation)
+/* Messages */
+
+static bool involves_threads(const replay *self, const operation *own)
 {
-    gnmpi_comm comm = self->comms[operation->comm];
-    if (operation->kind == GNMPII_ENTRY_COLLECTIVE)
-        return gnmpi_icollective(self->program, collective_of(self, operation));
-    return (operation->kind == GNMPII_ENTRY_SEND ? gnmpi_isend : gnmpi_irecv)(self->program, operation->bytes,
-                                                                              operation->peer, operation->tag, comm);
+    const gnmpii_recorded_rank *ranks = self->recording->ranks;
+    return ranks[own->rank].facts.threads > 1 || ranks[gnmpii_peer_of(self->recording, own)].facts.threads > 1;
 }
 
-static void perform(replay *self, const gnmpii_recorded_operation *operation)
+/* Threads may post in another order than they did, so their messages are kept to the partners that they had. */
+static void add_message(replay *self, gnmpi_kind kind, uint32_t send_number, int peer)
 {
-    gnmpi_comm comm = self->comms[operation->comm];
-    if (operation->kind == GNMPII_ENTRY_COLLECTIVE)
-        gnmpi_collective(self->program, collective_of(self, operation));
-    else
-        (operation->kind == GNMPII_ENTRY_SEND ? gnmpi_send : gnmpi_recv)(self->program, operation->bytes,
-                                                                         operation->peer, operation->tag, comm);
+    const operation *send = operation_at(self, send_number);
+    uint32_t context = send->comm > 0 ? NOTICES + send->comm : 0;
+    bool keeps_tag = send->traffic == 0 && context <= GNMPI_MAX_CONTEXT && !involves_threads(self, send);
+    gnmpii_flow_transfer(self->flow, kind, send->bytes, peer, keeps_tag ? send->tag : (int)send_number,
+                         keeps_tag ? (int)context : PAIRED);
 }
 
-static bool is_sendrecv(const gnmpii_recorded_operation *first, uint32_t count)
+static void owe_reply(replay *self, uint32_t send)
 {
-    return count == 2 && first[0].kind == GNMPII_ENTRY_SEND && first[1].kind == GNMPII_ENTRY_RECEIVE &&
-           first[0].mode == GNMPII_BLOCKING && first[0].matched && first[1].matched;
+    if (!GNI_PUSH(self->debts, (debt){(uint32_t)self->flow->builder->ops.count - 1, send}))
+        gnmpii_fail_memory(self->flow->builder);
 }
 
+static int64_t bytes_if(const operation *own, gnmpii_operation_kind kind)
+{
+    return own->kind == kind ? own->bytes : 0;
+}
+
+/* Adds anything but a collective to the current round. */
+static void add_transfer(replay *self, uint32_t number)
+{
+    const operation *own = operation_at(self, number);
+    int peer = (int)gnmpii_peer_of(self->recording, own);
+    if (own->kind == GNMPII_RECEIVE) {
+        add_message(self, GNMPI_RECV, own->partner, peer);
+        if (operation_at(self, own->partner)->synchronous)
+            owe_reply(self, own->partner);
+    } else if (own->kind == GNMPII_PROBE) {
+        gnmpii_flow_transfer(self->flow, GNMPI_RECV, 0, peer, (int)own->partner, NOTICES);
+    } else if (own->kind == GNMPII_SEND) {
+        if (own->probed)
+            gnmpii_flow_transfer(self->flow, GNMPI_SEND, 0, peer, (int)number, NOTICES);
+        add_message(self, GNMPI_SEND, number, peer);
+    } else {
+        gnmpii_flow_transfer(self->flow, GNMPI_SEND, bytes_if(own, GNMPII_PUT), peer, (int)number, PAIRED);
+    }
+    if (own->synchronous || gnmpii_is_one_sided(own))
+        gnmpii_flow_transfer(self->flow, GNMPI_RECV, bytes_if(own, GNMPII_GET), peer, (int)number, REPLIES);
+}
+
+/* What the library does for other ranks without being called. No thread waits for it. */
+static void add_answers(replay *self, const gnmpii_recorded_rank *rank)
+{
+    gnmpii_flow *flow = self->flow;
+    flow->after.count = 0;
+    for (uint32_t i = rank->first_incoming; i != GNMPII_NONE; i = operation_at(self, i)->partner) {
+        const operation *incoming = operation_at(self, i);
+        locate(self, incoming->posted, NULL);
+        gnmpii_flow_transfer(flow, GNMPI_RECV, bytes_if(incoming, GNMPII_PUT), (int)incoming->rank, (int)i, PAIRED);
+        owe_reply(self, i);
+    }
+    for (size_t i = 0; i < self->debts.count; i++) {
+        debt owed = self->debts.items[i];
+        const operation *asking = operation_at(self, owed.send);
+        locate(self, asking->posted, NULL);
+        gnmpii_require(flow->builder, (uint32_t)flow->builder->ops.count, owed.receive, GNMPI_FINISHED);
+        gnmpii_flow_transfer(flow, GNMPI_SEND, bytes_if(asking, GNMPII_GET), (int)asking->rank, (int)owed.send,
+                             REPLIES);
+    }
+    self->debts.count = 0;
+    gnmpii_flow_end_round(flow);
+}
+
+/* Calls */
+
+/* Where threads sent alike messages at once, the recording does not say which went where. A thread never waits for a
+ * partner that came only after it had finished, so no guess can make a deadlock. */
+static bool may_wait_for(const replay *self, const operation *own)
+{
+    const gnmpi_recording *recording = self->recording;
+    if (own->kind == GNMPII_COLLECTIVE || gnmpii_is_one_sided(own) || !involves_threads(self, own))
+        return true;
+    const operation *other = operation_at(self, own->partner);
+    return !gnmpii_share_host(recording, own->rank, other->rank) ||
+           recording->calls.items[other->posted].begin <= recording->calls.items[own->done].end;
+}
+
+static bool holds_its_call(const replay *self, const operation *own)
+{
+    return own->matched && own->mode == GNMPII_BLOCKING && may_wait_for(self, own);
+}
+
+static void start(replay *self, uint32_t number)
+{
+    const operation *own = operation_at(self, number);
+    if (own->kind == GNMPII_COLLECTIVE) {
+        gnmpii_add_recorded_collective(self->program, self->recording, own);
+    } else {
+        gnmpii_flow_open(self->flow);
+        add_transfer(self, number);
+        gnmpii_flow_end_round(self->flow);
+    }
+    if (!holds_its_call(self, own))
+        self->requests[number] = gnmpii_detach(self->program);
+}
+
+/* The blocking transfers of one call run together. */
 static void replay_operations(replay *self, uint32_t first, uint32_t end)
 {
-    const gnmpii_recorded_operation *operations = self->recording->operations.items;
-    if (first < end && is_sendrecv(&operations[first], end - first)) {
-        const gnmpii_recorded_operation *out = &operations[first], *in = out + 1;
-        gnmpi_sendrecv(self->program, out->bytes, out->peer, out->tag, in->bytes, in->peer, in->tag,
-                       self->comms[out->comm]);
+    for (uint32_t i = first; i < end; i++)
+        if (operation_at(self, i)->matched && !holds_its_call(self, operation_at(self, i)))
+            start(self, i);
+    for (uint32_t i = first; i < end; i++)
+        if (operation_at(self, i)->kind != GNMPII_COLLECTIVE && holds_its_call(self, operation_at(self, i)))
+            add_transfer(self, i);
+    gnmpii_flow_end_round(self->flow);
+    for (uint32_t i = first; i < end; i++)
+        if (operation_at(self, i)->kind == GNMPII_COLLECTIVE && holds_its_call(self, operation_at(self, i)))
+            start(self, i);
+}
+
+/* Waits for what the call completed: either that which it had started itself, or the rest. */
+static void await(replay *self, uint32_t call, bool started_here)
+{
+    const gnmpi_recording *recording = self->recording;
+    for (uint32_t i = gnmpii_first_completion(recording, call); i < recording->calls.items[call].completions_end; i++) {
+        uint32_t number = recording->completions.items[i];
+        const operation *own = operation_at(self, number);
+        if (own->matched && (own->posted == call) == started_here && may_wait_for(self, own))
+            gnmpi_wait(self->program, self->requests[number]);
+    }
+}
+
+/* With several threads, each computes on a CPU of its own, and leaves the first to the library. */
+static void compute(replay *self, const gnmpii_recorded_rank *rank, uint32_t call, int64_t time)
+{
+    if (time <= 0)
         return;
-    }
-    for (uint32_t i = first; i < end; i++) {
-        uint32_t before = (uint32_t)self->program->builder->ops.count;
-        if (operations[i].matched && operations[i].mode == GNMPII_BLOCKING)
-            perform(self, &operations[i]);
-        else if (operations[i].matched)
-            self->requests[i] = start(self, &operations[i]);
-        if (self->parts != NULL)
-            self->parts[i] = (gnmpii_parts){before, (uint32_t)self->program->builder->ops.count};
-    }
+    locate(self, call, "compute");
+    uint32_t cpu = rank->facts.threads > 1 ? 1 + self->thread % GNMPI_MAX_UNIT : 0;
+    gnmpii_flow_add(self->flow, GNMPI_CALC, (double)time)->cpu = (uint8_t)cpu;
+    gnmpii_flow_end_round(self->flow);
+}
+
+/* What a call takes on any machine. */
+static int64_t fixed_time(const gnmpi_recording *recording, uint32_t number)
+{
+    const gnmpii_recorded_call *call = &recording->calls.items[number];
+    if (call->flavour != GNMPII_CALL_LOCAL)
+        return call->flavour == GNMPII_CALL_UNMODELLED ? call->end - call->begin : 0;
+    uint32_t first = gnmpii_first_operation(recording, number);
+    if (first == call->operations_end)
+        return gnmpii_first_completion(recording, number) == call->completions_end ? call->end - call->begin : 0;
+    const operation *own = &recording->operations.items[first];
+    return own->kind == GNMPII_COLLECTIVE && own->matched ? recording->meetings.items[own->partner].own_time : 0;
+}
+
+/* Threads */
+
+static void switch_thread(replay *self, uint32_t thread)
+{
+    self->threads.items[self->thread] = self->flow->after;
+    self->flow->after = self->threads.items[thread];
+    self->threads.items[thread] = (gnmpii_edges){0};
+    self->thread = thread;
+}
+
+/* Gives how long the thread computes before the call. A new thread sets out from the call before, if that had returned,
+ * and otherwise from the start of the run. */
+static int64_t enter_thread(replay *self, const gnmpii_recorded_rank *rank, uint32_t number)
+{
+    const gnmpii_recorded_call *calls = self->recording->calls.items, *call = &calls[number];
+    const gnmpii_edges *before = &self->threads.items[self->thread];
+    if (call->thread != self->thread)
+        switch_thread(self, call->thread);
+    if (call->previous != GNMPII_NONE)
+        return call->begin - calls[call->previous].end;
+    if (number == rank->first_call || call[-1].end > call->begin)
+        return call->begin - calls[rank->first_call].end;
+    gnmpii_flow_await(self->flow, before, 0, before->count);
+    return call->begin - call[-1].end;
+}
+
+static void release_threads(replay *self)
+{
+    for (size_t i = 0; i < self->threads.count; i++)
+        free(self->threads.items[i].items);
+    self->threads.count = self->thread = 0;
 }
 
 static void replay_rank(replay *self, const gnmpii_recorded_rank *rank)
 {
     const gnmpi_recording *recording = self->recording;
-    int64_t computed = 0;
-    for (uint32_t i = rank->first_call; i < rank->end_call && !gnmpi_program_failed(self->program); i++) {
-        const gnmpii_recorded_call *call = &recording->calls.items[i];
-        bool keeps_its_time = call->flavour == GNMPII_CALL_LOCAL || call->flavour == GNMPII_CALL_UNMODELLED;
-        int64_t work = call->computed - computed + (keeps_its_time ? call->end - call->begin : 0);
-        gn_origin origin = recording->sites.items[call->site].origin;
-        computed = call->computed;
-        gnmpi_locate(self->program, origin.file, origin.line);
-        if (work > 0)
-            gnmpi_compute(self->program, (double)work);
-        replay_operations(self, gnmpii_first_operation(recording, i), call->operations_end);
-        for (uint32_t k = gnmpii_first_completion(recording, i); k < call->completions_end; k++)
-            gnmpi_wait(self->program, self->requests[recording->completions.items[k]]);
+    for (int thread = 0; thread < rank->facts.threads; thread++)
+        if (!GNI_PUSH(self->threads, (gnmpii_edges){0}))
+            gnmpii_fail_memory(self->flow->builder);
+    for (uint32_t call = rank->first_call; call < rank->end_call && !gnmpi_program_failed(self->program); call++) {
+        uint32_t first = gnmpii_first_operation(recording, call), end = recording->calls.items[call].operations_end;
+        int64_t gap = enter_thread(self, rank, call), fixed = fixed_time(recording, call);
+        compute(self, rank, call, gap + (first == end ? fixed : 0));
+        await(self, call, false);
+        if (first == end)
+            continue;
+        locate(self, call, NULL);
+        replay_operations(self, first, end);
+        await(self, call, true);
+        compute(self, rank, call, fixed);
     }
-}
-
-static gn_status write_program(replay *self, const char *algorithms, gn_error *error)
-{
-    if (self->program == NULL || self->comms == NULL || self->requests == NULL)
-        return gni_fail_memory(error);
-    gnmpi_choose_algorithms(self->program, algorithms);
-    gn_status status = make_communicators(self, error);
-    for (int rank = 0; rank < self->recording->run.ranks && status == GN_OK; rank++) {
-        gnmpi_begin_rank(self->program, rank);
-        replay_rank(self, &self->recording->ranks[rank]);
-    }
-    return status;
-}
-
-gn_status gnmpii_replay(const gnmpi_recording *recording, const char *algorithms, gnmpii_parts *parts,
-                        gnmpi_schedule **out, gn_error *error)
-{
-    replay self = {recording, gnmpi_program_create(recording->run.ranks),
-                   calloc(recording->comms.count + 1, sizeof *self.comms),
-                   calloc(recording->operations.count + 1, sizeof *self.requests), parts};
-    gn_status status = write_program(&self, algorithms, error);
-    free(self.comms);
-    free(self.requests);
-    if (status == GN_OK)
-        return gnmpi_program_finish(self.program, out, error);
-    gnmpi_program_finish(self.program, out, NULL);
-    gnmpi_schedule_destroy(*out);
-    *out = NULL;
-    return status;
+    add_answers(self, rank);
+    release_threads(self);
 }
 
 gn_status gnmpi_recording_schedule(const gnmpi_recording *recording, const char *algorithms, gnmpi_schedule **out,
                                    gn_error *error)
 {
-    gn_status status = gnmpii_replay(recording, algorithms, NULL, out, error);
+    replay self = {recording, .program = gnmpi_program_create(recording->run.ranks)};
+    if (self.program == NULL)
+        return gnmpi_program_finish(NULL, out, error);
+    self.flow = &self.program->flow;
+    self.requests = calloc(recording->operations.count + 1, sizeof *self.requests);
+    if (self.requests == NULL)
+        gnmpii_fail_memory(self.flow->builder);
+    gnmpi_choose_algorithms(self.program, algorithms);
+    for (int rank = 0; rank < recording->run.ranks && !gnmpi_program_failed(self.program); rank++) {
+        gnmpi_begin_rank(self.program, rank);
+        replay_rank(&self, &recording->ranks[rank]);
+    }
+    free(self.requests);
+    free(self.threads.items);
+    free(self.debts.items);
+    gn_status status = gnmpi_program_finish(self.program, out, error);
     if (status == GN_OK)
         (*out)->recorded_time = recording->run.time;
-    return status;
-}
-
-gn_status gnmpii_read_recorded_schedule(const char *folder, const char *algorithms, gnmpi_schedule **out,
-                                        gn_error *error)
-{
-    gnmpi_recording *recording;
-    gn_status status = gnmpi_recording_read(folder, &recording, error);
-    status = status ? status : gnmpi_recording_schedule(recording, algorithms, out, error);
-    gnmpi_recording_destroy(recording);
     return status;
 }

@@ -22,8 +22,8 @@ typedef struct gnmpi_recording gnmpi_recording;
 /** What a call site, a rank or all ranks did. */
 typedef struct gnmpi_tally {
     uint64_t calls;            /* A loop that only polls counts once. */
-    uint64_t unmodelled_calls; /* They keep their recorded time, and their messages are not seen. */
-    uint64_t messages, bytes;  /* Sent from point to point. */
+    uint64_t unmodelled_calls; /* Their messages are not seen: their time is uncertain, and a replay keeps it. */
+    uint64_t messages, bytes;  /* Sent from point to point, to neighbours, or by one side. */
     uint64_t collectives;      /* Calls of them. */
     double time_inside;        /* In those calls, waiting included. */
 } gnmpi_tally;
@@ -33,12 +33,24 @@ typedef struct gnmpi_call_site {
     const char *function;
     gn_origin origin; /* Without debug information, the file is "MODULE+0xADDRESS" and the line is 0. */
     gnmpi_tally tally;
+    const char *routine; /* The function that the line is in, or NULL. */
+    gn_origin caller;    /* Where that was called from, if it is a wrapper. Otherwise its file is NULL. */
 } gnmpi_call_site;
+
+/** Such as "comm.c:12 in exchange, from solver.c:80". */
+gnmpi_description gnmpi_call_site_place(const gnmpi_call_site *site);
+
+/** The call that a thread was in when its run was killed. */
+typedef struct gnmpi_unfinished_call {
+    int rank, thread;
+    size_t site;
+} gnmpi_unfinished_call;
 
 typedef struct gnmpi_recorded_rank {
     double time;   /* From the end of MPI_Init to MPI_Finalize, or to the end of its last call. */
     bool finished; /* It reached MPI_Finalize. */
     gnmpi_tally tally;
+    int threads; /* Those that made calls. */
 } gnmpi_recorded_rank;
 
 typedef struct gnmpi_recorded_run {
@@ -47,20 +59,24 @@ typedef struct gnmpi_recorded_run {
     double time;        /* Of the slowest rank. */
     uint64_t unmatched; /* Sends, receives and collectives without partners, which the analyses leave out. */
     gnmpi_tally tally;
+    size_t unfinished_calls;
 } gnmpi_recorded_run;
 
+/** Whether gnmpi_recording_read is the reader for this path, which may be NULL. */
+bool gnmpi_is_recording(const char *path);
 /** Reads a run that was cut short as far as it got. The caller owns `*out`, which is NULL on failure. Takes O(calls).
  */
-gn_status gnmpi_recording_read(const char *folder, gnmpi_recording **out, gn_error *error);
+gn_status gnmpi_recording_read(const char *path, gnmpi_recording **out, gn_error *error);
 void gnmpi_recording_destroy(gnmpi_recording *recording);
 
 gnmpi_recorded_run gnmpi_recording_run(const gnmpi_recording *recording);
 gnmpi_recorded_rank gnmpi_recording_rank(const gnmpi_recording *recording, int rank);
 /** Its strings live as long as the recording. */
 gnmpi_call_site gnmpi_recording_site(const gnmpi_recording *recording, size_t site);
+gnmpi_unfinished_call gnmpi_recording_unfinished_call(const gnmpi_recording *recording, size_t call);
 /** Its totals. */
 void gnmpi_recording_describe(const gnmpi_recording *recording, gn_sink *sink);
-/** Tells of what it lacks: ranks that did not finish, partners, and calls that are not modelled. */
+/** Tells of what it lacks: ranks that did not finish and where they were, partners, and calls that are not modelled. */
 void gnmpi_recording_warn(const gnmpi_recording *recording, gn_reporter reporter);
 
 /** Asks the program addr2line for the sites' lines, and saves them in the folder for the next reading, unless it has

@@ -179,9 +179,9 @@ static void damage_is_refused_or_harmless(void)
     overwrite("run/rank-1.gnr", PREAMBLE, 77);
     CU_ASSERT(analyse(&run, &error) == GN_ERR_MODEL);
     EXPECT_CONTAINS(error.message, "run/rank-1.gnr: the recording is damaged at byte 240");
-    overwrite("run/rank-0.gnr", 8, 2);
+    overwrite("run/rank-0.gnr", 8, 9);
     CU_ASSERT(analyse(&run, &error) == GN_ERR_MODEL);
-    EXPECT_CONTAINS(error.message, "version 2");
+    EXPECT_CONTAINS(error.message, "version 9");
 }
 
 static void a_finished_run_needs_all_its_ranks(void)
