@@ -24,7 +24,7 @@ def parse_arguments(groups: list[Group]) -> argparse.Namespace:
     parser.add_argument("--gnrun", type=Path, default=Path(__file__).resolve().parents[1] / "build/bin/gnrun")
     parser.add_argument("--runs", type=int, default=5, help="take medians of this many runs (default: 5)")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the generated inputs in this folder")
-    parser.add_argument("--update", type=Path, metavar="PAGE", help="replace the workloads' rows in a Markdown page")
+    parser.add_argument("--update", type=Path, metavar="PAGE", help="replace the rows that a Markdown page has")
     peers = parser.add_argument_group("peers", "An absent one's recorded speed is scaled to this machine.")
     for group in groups:
         for name, description in group.peers.items():
@@ -70,7 +70,7 @@ def main() -> int:
                 lines = [table.line(workload.name, row) for row in workload.run(bench)]
                 print(*lines, sep="\n", flush=True)
                 if args.update:
-                    table.replace_rows(args.update, workload.name, lines)
+                    table.update(args.update, lines)
             except BenchError as error:
                 print(f"{workload.name}: {error}", file=sys.stderr)
                 failures += 1

@@ -6,7 +6,7 @@ import platform
 import re
 from pathlib import Path
 
-from measure import YARDSTICK_SECONDS, Bench, BenchError, Row
+from measure import YARDSTICK_SECONDS, Bench, Row
 
 HEADER = "| Workload | gnet | Peak MiB | Against | Its figure | Ratio | Target |\n|---|--:|--:|---|--:|--:|---|"
 
@@ -28,12 +28,17 @@ def line(name: str, row: Row) -> str:
     return f"| {' | '.join([name, figure(row.value, row.unit), f'{row.peak_mib:.0f}', *comparison])} |"
 
 
-def replace_rows(page: Path, name: str, lines: list[str]) -> None:
-    rows = re.compile(rf"(^\| {re.escape(name)} \|.*\n)+", re.MULTILINE)
-    text, found = rows.subn(lambda _: "\n".join([*lines, ""]), page.read_text(encoding="utf-8"), count=1)
-    if not found:
-        raise BenchError(f"{page} has no row for it")
-    page.write_text(text, encoding="utf-8")
+def update(page: Path, lines: list[str]) -> None:
+    """Replaces those rows that the page has, which show no target. A row is known by its workload, unit and peer."""
+
+    def identity(row: str) -> list[str]:
+        name, own, _, against, *_ = [*row.split("|")[1:], "", "", "", ""]
+        return [name.strip(), re.sub(r"^ *[\d.,]+( million)?", "", own).strip(), against.strip()]
+
+    rows = page.read_text(encoding="utf-8").split("\n")
+    for new in lines:
+        rows = [new.rsplit("|", 2)[0] + "|" if identity(row) == identity(new) else row for row in rows]
+    page.write_text("\n".join(rows), encoding="utf-8")
 
 
 def footer(bench: Bench) -> str:

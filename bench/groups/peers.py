@@ -14,7 +14,7 @@ MOVES = 40_000_000
 QUEUE = str(Path(__file__).parents[1] / "mm1.xml")
 CUSTOMERS = 10_000_000
 CIMBA_CUSTOMERS = 1_000_000  # Fixed in its source.
-CIMBA_RECORDED = 10.5e6
+CIMBA_RECORDED = 13.8e6
 
 
 @dataclass(frozen=True)
@@ -48,10 +48,10 @@ def queue(bench: Bench) -> Iterator[Row]:
     expect("the mean time in the net", bench.results(*arguments)["mean_time_in_net"], 10, tolerance=0.5)
     if "cimba" in bench.peers:
         usage, peer = bench.compare([bench.gnrun, *arguments], [bench.peers["cimba"]])
-        cimba = Baseline("Cimba", CIMBA_CUSTOMERS / peer.seconds, 1)
+        cimba = Baseline("Cimba", CIMBA_CUSTOMERS / peer.seconds, 2)
     else:
         usage = bench.time(*arguments)
-        cimba = bench.scaled("Cimba", CIMBA_RECORDED, 1)
+        cimba = bench.scaled("Cimba", CIMBA_RECORDED, 2)
     yield Row(CUSTOMERS / usage.seconds, "customers/s", usage.peak_mib, cimba)
 
 
@@ -70,7 +70,7 @@ GROUP = Group(
         Workload("queue-memory", "the same, for its peak memory", queue_memory),
     ],
     peers={
-        "cimba": "Cimba's benchmark MM1_single, from a release build",
+        "cimba": "Cimba's benchmark MM1_single, profile-guided, without assertions and linked statically",
         "gn-ide": "a program that steps the model file it is given in GN IDE's EmbeddedSimulation, and after a "
         "warm-up prints the moves per CPU second of the stepping thread",
     },

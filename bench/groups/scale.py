@@ -59,7 +59,7 @@ def crowd_workload(name: str, description: str, model: Callable[[int], str]) -> 
     return Workload(name, f"a million tokens {description}", run)
 
 
-def throng(bench: Bench) -> Iterator[Row]:
+def many_inputs(bench: Bench) -> Iterator[Row]:
     def model(inputs: int) -> str:
         lines = [f"line{i}" for i in range(inputs)]
         return xgn.net(
@@ -68,7 +68,7 @@ def throng(bench: Bench) -> Iterator[Row]:
             [xgn.token(f"c{line}", line, 0, count=MANY // inputs, interval=0) for line in lines],
         )
 
-    paths = [bench.write(f"throng-{inputs}.xml", model(inputs)) for inputs in (INPUTS, FEW)]
+    paths = [bench.write(f"many-inputs-{inputs}.xml", model(inputs)) for inputs in (INPUTS, FEW)]
     expect("the number of moves", bench.results(paths[0], "--until", "inf")["moves"], 2 * MANY)
     many, few = bench.compare(*([bench.gnrun, str(path), "--until", "inf"] for path in paths))
     yield Row(2 * MANY / many.seconds, "moves/s", many.peak_mib, Baseline(f"{FEW} inputs", 2 * MANY / few.seconds, 0.7))
@@ -94,7 +94,7 @@ GROUP = Group(
             blocked("token.x <= level", "var level = 0, laps = 0;", char="laps++;"),
         ),
         crowd_workload("crowd-due", "wait for their due time", blocked("time >= token.x * 1e9")),
-        Workload("throng", "a million tokens in 1,000 inputs compete for a place that holds one", throng),
+        Workload("many-inputs", "a million tokens in 1,000 inputs compete for a place that holds one", many_inputs),
         Workload("load", "read and start a net of 100,000 transitions", load),
     ],
 )
