@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "gn/net/link.h"
+#include "gn/net/words.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -80,6 +81,7 @@ static void own_function(gn_builder *builder, gn_function *function, gn_origin p
 {
     own_text(builder, &function->script);
     own_text(builder, &function->description);
+    gni_part_words(&builder->net->arena, function);
     own_origin(builder, &function->origin, part);
 }
 

@@ -1,4 +1,4 @@
-/* Deciding what kind of function a spec gives: a constant, a script or a C callback. */
+/* Deciding what kind of function a spec gives: a constant, a script, a C callback or only words. */
 #include "base/number.h"
 #include "gn/net/link.h"
 
@@ -35,9 +35,14 @@ bool gn_function_is_callback(const gn_function *function)
     return callbacks_of(function) != 0;
 }
 
-bool gni_function_given(const gn_function *spec)
+bool gni_has_code(const gn_function *spec)
 {
     return has_script(spec) || callbacks_of(spec) != 0;
+}
+
+bool gni_function_given(const gn_function *spec)
+{
+    return gni_has_code(spec) || spec->description != NULL;
 }
 
 static bool read_constant(const char *script, gni_role role, gn_value *constant)
@@ -77,10 +82,15 @@ static bool is_sound(gni_linker *linker, gni_part part, const gni_function *func
 
 const gni_function *gni_link_function(gni_linker *linker, gni_part part, gni_function wanted)
 {
-    const gn_function *spec = wanted.spec;
-    if (!gni_function_given(spec))
+    if (!gni_function_given(wanted.spec))
         return NULL;
-    part.origin = spec->origin;
+    part.origin = wanted.spec->origin;
+    const gn_function *spec = gni_link_code(linker, part, &wanted);
+    if (spec == NULL) { /* The net will not run. To the checks, words are as opaque as a callback. */
+        wanted.kind = GNI_CALLBACK;
+        return gni_arena_copy(&linker->net->arena, &wanted, 1, sizeof wanted);
+    }
+    wanted.spec = spec;
     if (!is_sound(linker, part, &wanted))
         return NULL;
     if (callbacks_of(spec) != 0)
@@ -101,7 +111,7 @@ const gni_function *gni_link_predicate(gni_linker *linker, gni_part part, const 
     if (!gni_function_given(spec))
         return if_none ? NULL : &never;
     gn_value constant;
-    if (callbacks_of(spec) == 0 && read_constant(spec->script, GNI_ROLE_TEST, &constant))
+    if (callbacks_of(spec) == 0 && has_script(spec) && read_constant(spec->script, GNI_ROLE_TEST, &constant))
         return gni_truthy(constant) ? NULL : &never;
     gni_function wanted = {.role = GNI_ROLE_TEST, .has_token = true, .spec = spec, .attribute = "predicate"};
     wanted.is_route = spec->route != NULL;

@@ -98,11 +98,18 @@ static void declare_parts(gni_linker *linker)
         if (earlier != GN_NO_INDEX)
             report_duplicate(linker, part, net->sources.items[earlier].spec.origin);
     }
+}
+
+static void declare_predicates(gni_linker *linker)
+{
+    gn_net *net = linker->net;
     for (size_t i = 0; i < net->predicates.count; i++) {
         gni_part part = {"predicate", net->predicates.items[i].id, net->predicates.items[i].test.origin};
         gn_index earlier = declare(linker, &net->predicate_ids, part, i);
         if (earlier != GN_NO_INDEX)
             report_duplicate(linker, part, net->predicates.items[earlier].test.origin);
+        if (gn_function_is_callback(&net->predicates.items[i].test))
+            gni_link_error(linker, part, "a named predicate is a script or words, not a callback");
     }
 }
 
@@ -283,6 +290,7 @@ static void link_parts(gni_linker *linker)
 {
     gn_net *net = linker->net;
     gni_check_settings(linker);
+    declare_predicates(linker);
     link_hooks(linker);
     declare_parts(linker);
     for (gn_index i = 0; i < net->transitions.count && has_memory(linker); i++)
@@ -293,6 +301,7 @@ static void link_parts(gni_linker *linker)
         link_source(linker, &net->sources.items[i]);
     if (has_memory(linker))
         gni_link_subnets(linker);
+    gni_link_lacks(linker);
     gni_link_mentions(linker);
 }
 
@@ -302,6 +311,7 @@ void gni_link(gn_net *net, gni_problems *problems, bool code_is_missing)
     linker.as_input = gni_arena_alloc(&linker.scratch, net->places.count, sizeof(gni_listing));
     linker.as_output = gni_arena_alloc(&linker.scratch, net->places.count, sizeof(gni_listing));
     linker.in_doubt = gni_arena_alloc(&linker.scratch, net->places.count, sizeof(bool));
+    linker.predicate_is_noted = gni_arena_alloc(&linker.scratch, net->predicates.count, sizeof(bool));
     linker.matrices = gni_arena_alloc(&linker.scratch, net->transitions.count, sizeof(gni_matrix));
 
     if (has_memory(&linker))
@@ -321,5 +331,6 @@ void gni_link(gn_net *net, gni_problems *problems, bool code_is_missing)
     if (!has_memory(&linker))
         gni_report_no_memory(problems);
     free(linker.mentions.items);
+    free(linker.lacking.items);
     gni_arena_release(&linker.scratch);
 }

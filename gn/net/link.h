@@ -4,6 +4,7 @@
 
 #include "base/problems.h"
 #include "base/suggest.h"
+#include "base/text.h"
 #include "gn/net/net.h"
 
 /** A part of the net, as messages name it. */
@@ -41,7 +42,11 @@ typedef struct gni_linker {
     bool *in_doubt;                    /* By place: an error may be all that keeps tokens from it. */
     gni_matrix *matrices;              /* By transition. */
     GNI_ARRAY(gni_mention) mentions;
-    size_t names_compared; /* In search of hints. */
+    bool *predicate_is_noted; /* By named predicate: as having only words. */
+    gni_text lacking;         /* The functions that have only words, */
+    size_t unlisted;          /* and how many more there are. */
+    size_t expanded_bytes;    /* Of named predicates. */
+    size_t names_compared;    /* In search of hints. */
     bool out_of_memory;
 } gni_linker;
 
@@ -60,12 +65,20 @@ uint32_t gni_link_find_port(gni_linker *linker, const gni_transition *transition
                             const char *user, const char *id);
 
 /* functions.c */
+bool gni_has_code(const gn_function *spec);
+/** As code, or in words. */
 bool gni_function_given(const gn_function *spec);
 /** `wanted` has the role, has_token, spec and attribute. NULL if the spec is empty or wrong. */
 const gni_function *gni_link_function(gni_linker *linker, gni_part part, gni_function wanted);
 /** Likewise, but costs nothing for `true`, which gives NULL, and `false`. The result is only for making arcs. */
 const gni_function *gni_link_predicate(gni_linker *linker, gni_part part, const gn_function *spec, bool if_none);
 bool gni_is_constantly(const gni_function *function, bool truth);
+
+/* predicates.c */
+/** Its spec, with the code of the named predicates that it uses. NULL if some of that is only in words. */
+const gn_function *gni_link_code(gni_linker *linker, gni_part part, const gni_function *wanted);
+/** Once the functions and sub-nets are linked. */
+void gni_link_lacks(gni_linker *linker);
 
 /* arcs.c */
 void gni_link_ports(gni_linker *linker, gn_index transition);

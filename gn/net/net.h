@@ -75,6 +75,7 @@ struct gn_net {
     const gn_index *visit_order; /* Every place, in the order of the Move phase. Those with no taker come last. */
     const gni_function *stop;
     const gni_passage *passage;
+    const char *lacks_code; /* Lists the functions that have only words, and so keep it from running; or is NULL. */
     gni_arena arena;
 };
 

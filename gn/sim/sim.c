@@ -134,6 +134,9 @@ gn_status gn_sim_create(const gn_net *net, const gn_sim_options *options, gn_sim
         *out = NULL;
     if (net == NULL || out == NULL)
         return gni_fail(error, GN_ERR_ARGUMENT, "gn_sim_create needs a net and a place for the result");
+    if (net->lacks_code != NULL)
+        return gni_fail_at(error, GN_ERR_MODEL, (gn_origin){.file = net->spec.origin.file},
+                           "the net cannot run until these have code as well as words: %s", net->lacks_code);
     gn_sim *sim = calloc(1, sizeof *sim);
     if (sim == NULL)
         return gni_fail_memory(error);

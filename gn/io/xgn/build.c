@@ -42,6 +42,7 @@ static gn_net_spec read_settings(xgn_reader *reader, const xgn_tree *tree, gn_la
     gn_net_spec spec = gn_net_defaults(name != NULL ? name : name_after_file(reader));
     spec.origin = xgn_origin(reader, net->line);
     spec.element = net->written;
+    spec.description = gni_xgn_value(reader, net, AT_DESCRIPTION).text;
     spec.resolver = reader->resolver;
     spec.language = language;
     spec.clock_is_stated = gni_xgn_attribute(net, AT_CLOCK) != NULL;
@@ -67,6 +68,7 @@ static void read_net(xgn_reader *reader, const xgn_tree *tree, const gn_load_opt
     for (size_t i = 0; i < reader->code.count; i++)
         gn_builder_add_code(reader->builder, &reader->code.items[i]);
     gni_xgn_each_in(reader, tree->net, XGN_PLACES, gni_xgn_read_place);
+    gni_xgn_each_in(reader, tree->net, XGN_PREDICATES, gni_xgn_read_named_predicate);
     gni_xgn_each_in(reader, tree->net, XGN_TRANSITIONS, gni_xgn_read_transition);
     gni_xgn_each_in(reader, tree->net, XGN_TOKENS, gni_xgn_read_source);
     /* Last, when it is known which of them the formulas have used. */

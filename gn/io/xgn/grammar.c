@@ -12,7 +12,7 @@ __extension__ typedef unsigned __int128 name_set;
 #define HAS(name) BIT(AT_##name)
 #define HOLDS(element) BIT(XGN_##element)
 
-#define COMMON (HAS(ID) | HAS(NAME) | HAS(PRIORITY))
+#define COMMON (HAS(ID) | HAS(NAME) | HAS(DESCRIPTION) | HAS(PRIORITY))
 #define POSITION (HAS(POSITION_X) | HAS(POSITION_Y))
 #define SIZE (HAS(SIZE_X) | HAS(SIZE_Y))
 #define SOURCE                                                                                                         \
@@ -20,7 +20,7 @@ __extension__ typedef unsigned __int128 name_set;
 #define SCRIPTS                                                                                                        \
     (HAS(STOP) | HAS(ON_START) | HAS(ON_STEP) | HAS(ON_END) | HAS(SPLIT) | HAS(DEFAULT) | HAS(CHAR) | HAS(MERGE_KEY) | \
      HAS(MERGE_RULE) | HAS(DELAY) | HAS(RANK) | HAS(ESTIMATE) | HAS(PREDICATE) | HAS(INTERVAL) | HAS(CONDITION) |      \
-     HAS(THETA1) | HAS(THETA2))
+     HAS(THETA1) | HAS(THETA2) | HAS(TEST))
 
 _Static_assert(AT_NONE <= 128, "sets of names are 128 bits wide");
 
@@ -40,17 +40,19 @@ static const struct rule {
                 HAS(NAME) | HAS(TIME) | HAS(TIME_START) | HAS(TIME_STEP) | HAS(CLOCK) | HAS(OUTPUT_ORDER) |
                     HAS(LIFE_TIME_END) | HAS(CHAR_ON_ENTRY) | HAS(LANGUAGE) | HAS(FUNDEFS) | HAS(ROOT) | HAS(PASSAGE) |
                     HAS(STOP) | HAS(ON_START) | HAS(ON_STEP) | HAS(ON_END) | HAS(VISIT_ORDER) | HAS(SPLIT_NAMES) |
-                    HAS(OVERFILL) | POSITION | SIZE,
-                HOLDS(PARAMS) | HOLDS(TRANSITIONS) | HOLDS(PLACES) | HOLDS(TOKENS) | HOLDS(FUNCTIONS) |
+                    HAS(OVERFILL) | HAS(DESCRIPTION) | POSITION | SIZE,
+                HOLDS(PARAMS) | HOLDS(TRANSITIONS) | HOLDS(PLACES) | HOLDS(TOKENS) | HOLDS(FUNCTIONS) | HOLDS(PARAM) |
+                    HOLDS(TRANSITION) | HOLDS(PLACE) | HOLDS(TOKEN) | HOLDS(GENERATOR) | HOLDS(PREDICATE) |
                     HOLDS(VISUAL_PARAMETERS) | HOLDS(REPEAT)},
     [XGN_PARAMS] = {"params", 0, HOLDS(PARAM) | HOLDS(REPEAT)},
     [XGN_PARAM] = {"param", HAS(NAME) | HAS(VALUE) | HAS(TYPE) | HAS(FIXED), 0},
     [XGN_TRANSITIONS] = {"transitions", 0, HOLDS(TRANSITION) | HOLDS(REPEAT)},
     [XGN_TRANSITION] = {"transition",
-                        COMMON | HAS(START_TIME) | HAS(LIFE_TIME) | HAS(TYPE) | HAS(SPLIT) | HAS(MOVES) |
-                            HAS(CONDITION) | HAS(THETA1) | HAS(THETA2) | HAS(PASSAGE) | HAS(DEGREES) | HAS(SUBNET) |
-                            HAS(WITH) | POSITION | SIZE,
-                        HOLDS(INPUTS) | HOLDS(OUTPUTS) | HOLDS(PREDICATES) | HOLDS(CAPACITIES) | HOLDS(REPEAT)},
+                        COMMON | HAS(FROM) | HAS(TO) | HAS(TEST) | HAS(START_TIME) | HAS(LIFE_TIME) | HAS(TYPE) |
+                            HAS(SPLIT) | HAS(MOVES) | HAS(CONDITION) | HAS(THETA1) | HAS(THETA2) | HAS(PASSAGE) |
+                            HAS(DEGREES) | HAS(SUBNET) | HAS(WITH) | POSITION | SIZE,
+                        HOLDS(INPUTS) | HOLDS(OUTPUTS) | HOLDS(PREDICATES) | HOLDS(PREDICATE) | HOLDS(MATRIX) |
+                            HOLDS(CAPACITIES) | HOLDS(REPEAT)},
     [XGN_INPUTS] = {"inputs", 0, HOLDS(INPUT) | HOLDS(REPEAT) | HOLDS(TEXT)},
     [XGN_INPUT] = {"input", HAS(REF) | HAS(ENTRY), HOLDS(ARC) | HOLDS(REPEAT)},
     [XGN_OUTPUTS] = {"outputs", 0, HOLDS(OUTPUT) | HOLDS(REPEAT) | HOLDS(TEXT)},
@@ -58,19 +60,20 @@ static const struct rule {
     [XGN_ARC] = {"arc", 0, HOLDS(POINT) | HOLDS(REPEAT)},
     [XGN_POINT] = {"point", POSITION, 0},
     [XGN_PREDICATES] = {"predicates", HAS(DEFAULT), HOLDS(PREDICATE) | HOLDS(REPEAT) | HOLDS(TEXT)},
-    [XGN_PREDICATE] = {"predicate", HAS(INPUT) | HAS(OUTPUT), HOLDS(TEXT)},
+    [XGN_PREDICATE] = {"predicate", HAS(ID) | HAS(INPUT) | HAS(OUTPUT) | HAS(DESCRIPTION), HOLDS(TEXT)},
+    [XGN_MATRIX] = {"matrix", 0, HOLDS(REPEAT) | HOLDS(TEXT)},
     [XGN_CAPACITIES] = {"capacities", HAS(PER), HOLDS(REPEAT) | HOLDS(TEXT)},
     [XGN_PLACES] = {"places", 0, HOLDS(PLACE) | HOLDS(REPEAT)},
     [XGN_PLACE] = {"place",
-                   COMMON | HAS(CAPACITY) | HAS(CHAR) | HAS(KEEP) | HAS(MERGE) | HAS(MERGE_KEY) | HAS(MERGE_RULE) |
-                       HAS(DELAY) | HAS(ACTIVITY) | HAS(RANK) | HAS(ESTIMATE) | HAS(SUBNET) | HAS(WITH) | HAS(ENTRY) |
-                       POSITION,
+                   COMMON | HAS(IDS) | HAS(CAPACITY) | HAS(CHAR) | HAS(KEEP) | HAS(MERGE) | HAS(MERGE_KEY) |
+                       HAS(MERGE_RULE) | HAS(DELAY) | HAS(ACTIVITY) | HAS(RANK) | HAS(ESTIMATE) | HAS(SUBNET) |
+                       HAS(WITH) | HAS(ENTRY) | POSITION,
                    HOLDS(CHAR) | HOLDS(REPEAT)},
     [XGN_TOKENS] = {"tokens", 0, HOLDS(TOKEN) | HOLDS(GENERATOR) | HOLDS(REPEAT)},
     [XGN_TOKEN] = {"token", SOURCE, HOLDS(CHAR) | HOLDS(REPEAT)},
     [XGN_GENERATOR] = {"generator", SOURCE | HAS(PERIOD) | HAS(PREDICATE) | HAS(INTERVAL) | HAS(COUNT),
                        HOLDS(CHAR) | HOLDS(REPEAT)},
-    [XGN_CHAR] = {"char", HAS(NAME) | HAS(TYPE) | HAS(HISTORY), HOLDS(TEXT)},
+    [XGN_CHAR] = {"char", HAS(NAME) | HAS(DESCRIPTION) | HAS(TYPE) | HAS(HISTORY), HOLDS(TEXT)},
     [XGN_FUNCTIONS] = {"functions", 0, HOLDS(IMPORT) | HOLDS(REPEAT) | HOLDS(TEXT)},
     [XGN_IMPORT] = {"import", HAS(FUNDEFS), 0},
     [XGN_VISUAL_PARAMETERS] = {"visual-parameters", 0,
@@ -84,7 +87,9 @@ static const struct rule {
 
 static const char *const ATTRIBUTES[] = {
     [AT_ID] = "id",
+    [AT_IDS] = "ids",
     [AT_NAME] = "name",
+    [AT_DESCRIPTION] = "description",
     [AT_PRIORITY] = "priority",
     [AT_TYPE] = "type",
     [AT_TIME] = "time",
@@ -106,6 +111,7 @@ static const char *const ATTRIBUTES[] = {
     [AT_ON_END] = "onEnd",
     [AT_START_TIME] = "startTime",
     [AT_LIFE_TIME] = "lifeTime",
+    [AT_TEST] = "test",
     [AT_SPLIT] = "split",
     [AT_MOVES] = "moves",
     [AT_CONDITION] = "condition",
@@ -170,7 +176,8 @@ bool gni_xgn_takes_text(xgn_element element)
 
 bool gni_xgn_is_id(xgn_name name)
 {
-    return name == AT_ID || name == AT_REF || name == AT_HOST || name == AT_INPUT || name == AT_OUTPUT;
+    return name == AT_ID || name == AT_IDS || name == AT_REF || name == AT_HOST || name == AT_INPUT ||
+           name == AT_OUTPUT;
 }
 
 bool gni_xgn_names_script(const char *name)
@@ -202,16 +209,14 @@ xgn_name gni_xgn_find_attribute(xgn_element element, const char *name)
     return AT_NONE;
 }
 
-/* The element that has this one as a child, if there is just one. */
+/* The first element below <gn> that has this one as a child, or else <gn> itself. */
 static const char *home_of(const char *name)
 {
     const char *home = NULL;
     for (xgn_element parent = XGN_GN; parent < XGN_TEXT; parent++) {
-        if (gni_xgn_find_child(parent, name) == XGN_NO_ELEMENT)
-            continue;
-        if (home != NULL)
-            return NULL;
-        home = RULES[parent].name;
+        xgn_element child = gni_xgn_find_child(parent, name);
+        if (child != XGN_NO_ELEMENT && child != XGN_REPEAT && (home == NULL || home == RULES[XGN_GN].name))
+            home = RULES[parent].name;
     }
     return home;
 }

@@ -22,6 +22,7 @@ typedef enum xgn_element {
     XGN_POINT,
     XGN_PREDICATES,
     XGN_PREDICATE,
+    XGN_MATRIX,
     XGN_CAPACITIES,
     XGN_PLACES,
     XGN_PLACE,
@@ -42,7 +43,9 @@ typedef enum xgn_element {
 
 typedef enum xgn_name {
     AT_ID,
+    AT_IDS,
     AT_NAME,
+    AT_DESCRIPTION,
     AT_PRIORITY,
     AT_TYPE,
     AT_TIME,
@@ -64,6 +67,7 @@ typedef enum xgn_name {
     AT_ON_END,
     AT_START_TIME,
     AT_LIFE_TIME,
+    AT_TEST,
     AT_SPLIT,
     AT_MOVES,
     AT_CONDITION,

@@ -106,9 +106,11 @@ static void refuse_setting(xgn_reader *reader, const xgn_node *net, const char *
 void gni_xgn_read_params(xgn_reader *reader, const xgn_node *net, const gn_load_options *options)
 {
     gn_load_options settings = *options;
-    for (const xgn_node *section = net->children; section != NULL; section = section->next)
+    for (xgn_node *section = net->children; section != NULL; section = section->next)
         if (section->element == XGN_PARAMS)
             gni_xgn_each(reader, section, read_param, &settings);
+        else if (section->element == XGN_PARAM && !reader->halted)
+            read_param(reader, section, &settings);
 
     for (size_t i = 0; i < options->param_count && !reader->halted; i++) {
         const char *name = options->params[i].name;

@@ -36,6 +36,7 @@ static void add_char(xgn_reader *reader, char_list *chars, const xgn_node *node,
         .name = value.label, .text = value.text, .origin = xgn_origin(reader, node->line), .element = node->written};
     int unknown = gni_xgn_attribute(node, type) != NULL ? GNI_LENGTH(types) - 1 : 0;
     spec.type = types[gni_xgn_choice(reader, node, type, "double, string, vector, number, text, json", unknown)];
+    spec.description = node->element == XGN_CHAR ? gni_xgn_value(reader, node, AT_DESCRIPTION).text : NULL;
     spec.history = gni_xgn_bound(reader, node, AT_HISTORY, 1);
     xgn_value trimmed = gni_xgn_trim(reader, value);
     trimmed.may_be_text = gni_xgn_attribute(node, type) == NULL;
@@ -54,6 +55,25 @@ static void read_char(xgn_reader *reader, xgn_node *node, void *chars)
     add_char(reader, chars, node, AT_TYPE, gni_xgn_content(reader, node, name != NULL ? name : "Default"));
 }
 
+static void add_each_place(xgn_reader *reader, const xgn_node *node, gn_place_spec spec)
+{
+    if (spec.id != NULL)
+        XGN_ERROR(reader, node->line, "<place> has 'id' for one place or 'ids' for several, but not both");
+    xgn_strings ids = gni_xgn_to_ids(reader, gni_xgn_required(reader, node, AT_IDS));
+    size_t bytes = spec.char_count * sizeof *spec.chars; /* Each place gets its own copy. */
+    for (size_t i = 0; i < spec.char_count; i++)
+        bytes += spec.chars[i].text != NULL ? strlen(spec.chars[i].text) : 0;
+    for (size_t i = 0; i < node->attribute_count; i++)
+        bytes += node->attributes[i].name != AT_IDS ? strlen(node->attributes[i].value) : 0;
+    gni_xgn_count(reader, node->line, 0, ids.count);
+    gni_xgn_charge_text(reader, ids.count * bytes, node->line);
+    for (size_t i = 0; i < ids.count && !reader->halted; i++) {
+        spec.id = ids.items[i];
+        gn_builder_add_place(reader->builder, &spec);
+    }
+    free(ids.items);
+}
+
 void gni_xgn_read_place(xgn_reader *reader, xgn_node *node, void *context)
 {
     (void)context;
@@ -61,6 +81,7 @@ void gni_xgn_read_place(xgn_reader *reader, xgn_node *node, void *context)
     spec.origin = xgn_origin(reader, node->line);
     spec.element = node->written;
     spec.name = gni_xgn_value(reader, node, AT_NAME).text;
+    spec.description = gni_xgn_value(reader, node, AT_DESCRIPTION).text;
     spec.priority = gni_xgn_number(reader, node, AT_PRIORITY, spec.priority);
     spec.capacity = gni_xgn_bound(reader, node, AT_CAPACITY, spec.capacity);
     spec.keep = gni_xgn_flag(reader, node, AT_KEEP, false);
@@ -79,7 +100,10 @@ void gni_xgn_read_place(xgn_reader *reader, xgn_node *node, void *context)
     gni_xgn_each(reader, node, read_char, &chars);
     spec.chars = chars.items;
     spec.char_count = chars.count;
-    gn_builder_add_place(reader->builder, &spec);
+    if (gni_xgn_attribute(node, AT_IDS) != NULL)
+        add_each_place(reader, node, spec);
+    else
+        gn_builder_add_place(reader->builder, &spec);
     free(chars.items);
 
     if (reader->maybe_gennete && spec.id != NULL && !isnan(spec.position.x)) {
@@ -135,6 +159,7 @@ void gni_xgn_read_source(xgn_reader *reader, xgn_node *node, void *context)
     spec.element = node->written;
     spec.host = gni_xgn_value(reader, node, AT_HOST).text;
     spec.name = gni_xgn_value(reader, node, AT_NAME).text;
+    spec.description = gni_xgn_value(reader, node, AT_DESCRIPTION).text;
     spec.priority = gni_xgn_number(reader, node, AT_PRIORITY, spec.priority);
     spec.entering = gni_xgn_number(reader, node, AT_ENTERING, spec.entering);
     spec.leaving = gni_xgn_bound(reader, node, AT_LEAVING, spec.leaving);

@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/map.h"
 #include "base/text.h"
+#include "gn/io/xgn/ids.h"
 #include "gn/io/xgn/tree.h"
 
 #include <gnet/gn/io.h>
@@ -98,6 +99,8 @@ xgn_value gni_xgn_content(xgn_reader *reader, const xgn_node *node, const char *
 xgn_value gni_xgn_trim(xgn_reader *reader, xgn_value value);
 /** Takes the first word off a list, and gives no text at its end. */
 xgn_value gni_xgn_next_word(xgn_reader *reader, xgn_value *list);
+/** The ids in a list, with its ranges written out. The caller frees `items`. */
+xgn_strings gni_xgn_to_ids(xgn_reader *reader, xgn_value list);
 double gni_xgn_to_number(xgn_reader *reader, xgn_value value, double fallback);
 /** A number for which -1 means infinity, unless arithmetic gave it. */
 double gni_xgn_to_bound(xgn_reader *reader, xgn_value value, double fallback);
@@ -114,7 +117,9 @@ bool gni_xgn_flag(xgn_reader *reader, const xgn_node *node, xgn_name name, bool 
 typedef void xgn_visitor(xgn_reader *reader, xgn_node *node, void *context);
 /** Visits a node's children, with each <repeat> unrolled. */
 void gni_xgn_each(xgn_reader *reader, const xgn_node *parent, xgn_visitor *visit, void *context);
-/** Visits the children of each `section` of the net. */
+/** Counts what the file does not itself spell out against the limits. */
+void gni_xgn_count(xgn_reader *reader, int line, size_t elements, size_t parts);
+/** Visits the children of each `section` of the net, and their like that stand in the net itself. */
 void gni_xgn_each_in(xgn_reader *reader, const xgn_node *net, xgn_element section, xgn_visitor *visit);
 
 /* params.c */
@@ -127,6 +132,6 @@ bool gni_xgn_check_name(xgn_reader *reader, const xgn_node *node, xgn_name attri
 gn_language gni_xgn_read_code(xgn_reader *reader, const xgn_node *net);
 
 /* parts.c and transition.c */
-xgn_visitor gni_xgn_read_place, gni_xgn_read_source, gni_xgn_read_transition;
+xgn_visitor gni_xgn_read_place, gni_xgn_read_source, gni_xgn_read_transition, gni_xgn_read_named_predicate;
 
 #endif

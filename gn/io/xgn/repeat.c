@@ -57,16 +57,17 @@ static bool is_part(const xgn_node *node)
            node->element == XGN_GENERATOR || node->element == XGN_PARAM || node->element == XGN_REPEAT;
 }
 
-static void count(xgn_reader *reader, const xgn_node *node, size_t elements, size_t parts)
+void gni_xgn_count(xgn_reader *reader, int line, size_t elements, size_t parts)
 {
     reader->repeated_elements += elements;
     reader->repeated_parts += parts;
     if (reader->halted || (reader->repeated_elements <= MAX_ELEMENTS && reader->repeated_parts <= MAX_PARTS))
         return;
-    gni_report_failure(reader->problems, GN_ERR_LIMIT, xgn_origin(reader, node->line),
-                       "repeats make more than the limit of %d places, transitions, tokens and inner repeats, "
-                       "or %d elements in all",
-                       MAX_PARTS, MAX_ELEMENTS);
+    gni_report_failure(
+        reader->problems, GN_ERR_LIMIT, xgn_origin(reader, line),
+        "repeats and ranges make more than the limit of %d places, transitions, tokens and inner repeats, "
+        "or %d elements in all",
+        MAX_PARTS, MAX_ELEMENTS);
     reader->halted = true;
 }
 
@@ -75,7 +76,7 @@ static void measure_repeat(xgn_reader *reader, const xgn_node *repeat);
 static void measure_children(xgn_reader *reader, const xgn_node *parent, size_t copies)
 {
     for (const xgn_node *node = parent->children; node != NULL; node = node->next) {
-        count(reader, node, copies, is_part(node) ? copies : 0);
+        gni_xgn_count(reader, node->line, copies, is_part(node) ? copies : 0);
         if (node->element == XGN_REPEAT)
             measure_repeat(reader, node);
         else if (node->element != XGN_TEXT)
@@ -86,7 +87,7 @@ static void measure_children(xgn_reader *reader, const xgn_node *parent, size_t 
 static void measure_repeat(xgn_reader *reader, const xgn_node *repeat)
 {
     range loop = read_range(reader, repeat);
-    count(reader, repeat, loop.turns, 0);
+    gni_xgn_count(reader, repeat->line, loop.turns, 0);
     /* Only an inner repeat can make one turn differ in size from the next. */
     if (!holds_repeat(repeat))
         measure_children(reader, repeat, loop.turns);
@@ -122,12 +123,26 @@ static void visit_member(xgn_reader *reader, xgn_node *node, void *context)
     gni_arena_release(&reader->passing);
 }
 
+static xgn_element section_of(xgn_element part)
+{
+    return part == XGN_PLACE                            ? XGN_PLACES
+           : part == XGN_TRANSITION                     ? XGN_TRANSITIONS
+           : part == XGN_PREDICATE                      ? XGN_PREDICATES
+           : part == XGN_TOKEN || part == XGN_GENERATOR ? XGN_TOKENS
+                                                        : XGN_NO_ELEMENT;
+}
+
 static void visit_section(xgn_reader *reader, xgn_node *node, void *context)
 {
-    if (node->element == ((const section_visit *)context)->section)
+    xgn_element section = ((const section_visit *)context)->section;
+    if (node->element == section)
         gni_xgn_each(reader, node, visit_member, context);
+    else if (section_of(node->element) == section)
+        visit_member(reader, node, context);
     else if (node->element == XGN_PARAMS && reader->counters.count > 0)
         XGN_ERROR(reader, node->line, "<params> cannot be repeated; put the <repeat> inside it");
+    else if (node->element == XGN_PARAM && reader->counters.count > 0)
+        XGN_ERROR(reader, node->line, "to repeat a <param>, put its <repeat> inside <params>");
 }
 
 void gni_xgn_each_in(xgn_reader *reader, const xgn_node *net, xgn_element section, xgn_visitor *visit)

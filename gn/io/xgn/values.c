@@ -43,13 +43,32 @@ xgn_value gni_xgn_next_word(xgn_reader *reader, xgn_value *list)
     return word;
 }
 
+xgn_strings gni_xgn_to_ids(xgn_reader *reader, xgn_value list)
+{
+    xgn_strings ids = {0};
+    if (list.text == NULL || reader->halted)
+        return ids;
+    const char *wrong = gni_xgn_read_ids(&reader->passing, list.text, &ids);
+    if (xgn_allocated(reader, !reader->passing.failed) && wrong != NULL)
+        XGN_ERROR(reader, list.line,
+                  "'%.200s' is not a range such as l1..l5: its ends must differ only in a number that rises, to give "
+                  "at most %d places",
+                  wrong, XGN_MAX_IDS);
+    if (strstr(list.text, "..") != NULL) {
+        gni_xgn_count(reader, list.line, ids.count, 0);
+        gni_xgn_charge_text(reader, ids.count > 0 ? ids.count * strlen(ids.items[ids.count - 1]) : 0, list.line);
+    }
+    return ids;
+}
+
 xgn_value gni_xgn_value(xgn_reader *reader, const xgn_node *node, xgn_name name)
 {
     const xgn_attribute *attribute = gni_xgn_attribute(node, name);
     if (attribute == NULL)
         return (xgn_value){.line = node->line};
     xgn_value value = {gni_xgn_attribute_name(name), attribute->value, .line = attribute->line};
-    value = gni_xgn_expand(reader, value, gni_xgn_is_id(name));
+    value = gni_xgn_expand(
+        reader, value, gni_xgn_is_id(name) || (node->element == XGN_TRANSITION && (name == AT_FROM || name == AT_TO)));
     return name == AT_VALUE || name == AT_NAME ? value : gni_xgn_trim(reader, value);
 }
 

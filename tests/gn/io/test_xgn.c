@@ -212,9 +212,9 @@ static void bad_files_are_refused_with_one_message(void)
     expect_refusal("<gn-model/>", "there is no <gn>");
     expect_refusal("<gn-model><gn/><gn/></gn-model>", "a file holds one net");
     expect_refusal("<gn><plaecs><place id='a'/></plaecs></gn>", "did you mean 'places'?");
-    expect_refusal("<gn><place id='a'/></gn>", "<place> belongs in <places>, not in <gn>");
+    expect_refusal("<gn><matrix/></gn>", "<matrix> belongs in <transition>, not in <gn>");
     expect_refusal("<gn><places>\n\noops</places></gn>", "m.xml:3: <places> holds no text");
-    expect_refusal("<gn><places><place id='a' colour='red'/></places></gn>", "it takes id, name, priority");
+    expect_refusal("<gn><places><place id='a' colour='red'/></places></gn>", "it takes id, ids, name");
     expect_refusal("<gn clock='real'/>", "must be one of: stepped, event");
     expect_refusal("<gn><transitions><transition id='Z'><inputs>a</inputs><outputs>a</outputs><predicates>true true"
                    "</predicates></transition></transitions><places><place id='a'/></places></gn>",

@@ -1,0 +1,291 @@
+#include "gn/io/xgn/table.h"
+
+#include "base/utf8.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+/** Gives the bytes of the separator at `at`, or 0 if there is none. */
+typedef size_t separator(const char *at);
+
+static size_t bar(const char *at)
+{
+    return *at == '|' ? 1 : xml_starts_with(at, "│") || xml_starts_with(at, "┃") || xml_starts_with(at, "║") ? 3 : 0;
+}
+
+static size_t tab(const char *at)
+{
+    return *at == '\t';
+}
+
+static size_t spaces(const char *at)
+{
+    return (size_t)(gni_utf8_skip_spaces(at) - at);
+}
+
+static size_t gap(const char *at)
+{
+    return *at == '\t' || spaces(at) > gni_utf8_space(at) ? spaces(at) : 0;
+}
+
+/* Steps over a character, or over what no separator divides: `||`, `\|`, a quotation or a template. */
+static const char *step(const char *start, const char *at)
+{
+    if (*at == '\\' && at[1] != '\0')
+        return at + 2;
+    if (at[0] == '|' && at[1] == '|' && at > start)
+        return at + 2;
+    bool is_apostrophe = *at == '\'' && at > start && (isalnum((unsigned char)at[-1]) || (unsigned char)at[-1] >= 0x80);
+    char closer = *at == '{' ? '}' : (*at == '"' || *at == '\'') && !is_apostrophe ? *at : '\0';
+    enum { LONGEST = 2000 }; /* So that a line of unmatched braces takes linear time. */
+    for (const char *end = at + 1; closer != '\0' && *end != '\0' && end - at < LONGEST; end++) {
+        if (*end == closer)
+            return end + 1;
+        end += *end == '\\' && end[1] != '\0';
+    }
+    return at + 1;
+}
+
+static const char *find(separator *parts, const char *start, const char *at)
+{
+    for (const char *next; *at != '\0'; at = next) {
+        next = step(start, at);
+        if (next == at + 1 && !gni_utf8_continues(*at) && parts(at) > 0)
+            break;
+    }
+    return at;
+}
+
+static bool has_bar(const char *text)
+{
+    return *find(bar, text, text) != '\0';
+}
+
+static size_t count_words(const char **line)
+{
+    size_t count = 0;
+    for (*line += strspn(*line, XML_SPACE); **line != '\0' && **line != '\n'; *line += strspn(*line, " \t\r"), count++)
+        *line += strcspn(*line, XML_SPACE);
+    return count;
+}
+
+bool gni_xgn_is_table(const char *text)
+{
+    if (has_bar(text))
+        return true;
+    text += strspn(text, XML_SPACE);
+    bool starts_with_number = strchr("0123456789-{", *text) != NULL || xml_starts_with(text, "inf");
+    size_t labels = count_words(&text);
+    return !starts_with_number && count_words(&text) > labels;
+}
+
+static xml_span trim(xml_span span)
+{
+    while (span.at < span.end && gni_utf8_space(span.at) > 0)
+        span.at += gni_utf8_space(span.at);
+    const char *end = span.at;
+    for (const char *at = span.at; at < span.end;) {
+        bool is_space = gni_utf8_space(at) > 0;
+        gni_utf8_read(&at);
+        end = is_space ? end : at;
+    }
+    return (xml_span){span.at, end};
+}
+
+static xml_span unwrap(xml_span span, const char *mark)
+{
+    size_t length = strlen(mark);
+    bool wrapped =
+        xml_size(span) > 2 * length && xml_starts_with(span.at, mark) && xml_starts_with(span.end - length, mark);
+    return wrapped ? (xml_span){span.at + length, span.end - length} : span;
+}
+
+/* Without Markdown's emphasis, code marks and escaped bars. */
+static void add_cell(xgn_table *table, xgn_row *row, xml_span span)
+{
+    span = unwrap(unwrap(trim(span), "**"), "`");
+    char *cell = gni_arena_alloc(table->arena, xml_size(span) + 1, 1), *end = cell;
+    for (const char *at = span.at; cell != NULL && at < span.end; at++)
+        if (at[0] != '\\' || at[1] != '|')
+            *end++ = *at;
+    table->arena->failed |= cell == NULL || !GNI_PUSH(row->cells, cell);
+}
+
+static void add_cells(xgn_table *table, xgn_row *row, const char *text, separator *parts)
+{
+    for (const char *at = text, *end;; at = end + parts(end)) {
+        end = find(parts, text, at);
+        if (end > at || *end != '\0' || parts == bar || parts == tab)
+            add_cell(table, row, (xml_span){at, end});
+        if (*end == '\0')
+            return;
+    }
+}
+
+/* Cells that no bars part, in the first way that gives the number wanted. */
+static void add_spaced_cells(xgn_table *table, xgn_row *row, const char *text, size_t wanted)
+{
+    separator *const ways[] = {tab, gap, spaces};
+    size_t kept = row->cells.count;
+    for (size_t i = 0; i < GNI_LENGTH(ways) && (i == 0 || row->cells.count != wanted); i++) {
+        row->cells.count = kept;
+        add_cells(table, row, text, ways[i]);
+    }
+}
+
+static bool is_rule(xml_span line)
+{
+    for (const char *at = line.at; at < line.end;) {
+        uint32_t code = gni_utf8_read(&at);
+        if (code < 0x80 ? strchr("-=+|:_ \t", (int)code) == NULL : code != 0x2014 && (code < 0x2500 || code > 0x257F))
+            return false;
+    }
+    return true;
+}
+
+void gni_xgn_table_add(xgn_table *table, const char *text, int line)
+{
+    for (const char *end; *text != '\0'; text = end + (*end != '\0'), line++) {
+        end = text + strcspn(text, "\n");
+        xml_span content = trim((xml_span){text, end});
+        table->ruled |= content.at < content.end && is_rule(content);
+        if (is_rule(content) || (table->rows.count == 0 && content.end[-1] == '=')) /* A title, as in `r1 =`. */
+            continue;
+        xgn_row row = {gni_arena_substring(table->arena, content.at, (size_t)(end - content.at)), .line = line};
+        table->arena->failed |= row.text == NULL || !GNI_PUSH(table->rows, row);
+    }
+}
+
+static bool ends_blank(const xgn_row *row)
+{
+    return row->cells.count > 1 && row->cells.items[row->cells.count - 1][0] == '\0';
+}
+
+static void split_at_bars(xgn_table *table, xgn_row *row)
+{
+    add_cells(table, row, row->text, bar);
+    if (table->bordered && bar(row->text) > 0 && row->cells.count > 1)
+        memmove(row->cells.items, row->cells.items + 1, --row->cells.count * sizeof *row->cells.items);
+}
+
+/* Gives whether it is ruled on the right. */
+static bool split_header(xgn_table *table, xgn_row *header, bool barred)
+{
+    if (barred)
+        split_at_bars(table, header);
+    bool closed = ends_blank(header);
+    header->cells.count -= closed;
+    if (barred)
+        return closed;
+    const char *equals = strchr(header->text, '=');
+    add_cell(table, header, xml_span_of(""));
+    add_cells(table, header, equals != NULL ? equals + 1 : header->text, spaces);
+    return false;
+}
+
+/* Papers rule off only the labels, and leave spaces between the columns. */
+static bool has_spaced_columns(const xgn_row *header)
+{
+    const char *label = header->cells.count == 2 ? header->cells.items[1] : "";
+    return strchr(label, ',') == NULL && *find(spaces, label, label) != '\0';
+}
+
+const xgn_row *gni_xgn_table_split(xgn_table *table)
+{
+    if (table->rows.count == 0)
+        return NULL;
+    xgn_row *header = table->rows.items, *end = header + table->rows.count;
+    bool barred = has_bar(header->text);
+    const char *after_bar = gni_utf8_skip_spaces(header->text + bar(header->text));
+    table->bordered = bar(table->rows.count > 1 ? header[1].text : after_bar) > 0;
+    bool closed = split_header(table, header, barred), spaced = barred && has_spaced_columns(header);
+    if (spaced)
+        add_cells(table, header, header->cells.items[--header->cells.count], spaces);
+
+    const xgn_row *ragged = NULL;
+    size_t width = header->cells.count;
+    for (xgn_row *row = header + 1; row < end; row++) {
+        if (has_bar(row->text))
+            split_at_bars(table, row);
+        else
+            add_spaced_cells(table, row, row->text, width);
+        row->cells.count -= ends_blank(row) && (closed || row->cells.count > width);
+        if ((spaced || !barred) && row->cells.count == 2 && width > 2)
+            add_spaced_cells(table, row, row->cells.items[--row->cells.count], width);
+        if (row->cells.count != width && ragged == NULL)
+            ragged = row;
+    }
+    return table->arena->failed ? NULL : ragged;
+}
+
+bool gni_xgn_fits_cell(const char *text)
+{
+    xml_span whole = xml_span_of(text);
+    if (strpbrk(text, "\r\n\t\\`") != NULL || strchr("|*-", text[0]) != NULL || xml_size(trim(whole)) < xml_size(whole))
+        return false;
+    /* A mark that is not closed here could be by the next cell. */
+    for (const char *at = text, *next; *at != '\0'; at = next) {
+        next = step(text, at);
+        bool is_apostrophe = *at == '\'' && at > text && isalnum((unsigned char)at[-1]);
+        if (next == at + 1 && (bar(at) > 1 || (strchr("\"'{", *at) != NULL && !is_apostrophe)))
+            return false;
+    }
+    return true;
+}
+
+/* Gives its width. */
+static size_t write_cell(const char *cell, bool escaped, gni_text *out)
+{
+    size_t start = out->count, extra = 0;
+    for (const char *at = cell, *end; *at != '\0'; at = end + (*end != '\0')) {
+        end = find(bar, cell, at);
+        xml_append(out, (xml_span){at, end});
+        gni_text_add(out, *end != '\0' ? "\\|" : "");
+    }
+    for (const char *at = cell; escaped && *at != '\0'; at++)
+        extra += *at == '<' ? strlen("lt;") : *at == '&' ? strlen("amp;") : 0;
+    return gni_utf8_count(gni_text_string(out) + start, out->count - start) + extra;
+}
+
+static void write_rule(const size_t *widths, size_t count, bool bordered, gni_text *out)
+{
+    gni_text_add(out, bordered ? "|-" : "");
+    for (size_t column = 0; column < count; column++) {
+        for (size_t i = 0; i < widths[column]; i++)
+            gni_text_add(out, "-");
+        gni_text_add(out, column + 1 < count ? "-|-" : bordered ? "-|" : "");
+    }
+}
+
+void gni_xgn_table_write(const xgn_table *table, const char *margin, bool escaped, gni_text *out)
+{
+    size_t count = table->rows.items[0].cells.count;
+    size_t *widths = gni_arena_alloc(table->arena, count, sizeof *widths);
+    gni_text scratch = {0};
+    for (size_t i = 0; widths != NULL && i < table->rows.count * count; i++, scratch.count = 0) {
+        size_t width = write_cell(table->rows.items[i / count].cells.items[i % count], escaped, &scratch);
+        widths[i % count] = width > widths[i % count] ? width : widths[i % count];
+    }
+    out->failed |= widths == NULL || scratch.failed;
+    free(scratch.items);
+    for (size_t row = 0; !out->failed && row < table->rows.count; row++) {
+        gni_text_printf(out, "%s%s", margin, table->bordered ? "| " : "");
+        for (size_t column = 0; column < count; column++) {
+            size_t width = write_cell(table->rows.items[row].cells.items[column], escaped, out);
+            bool is_last = column + 1 == count;
+            if (!is_last || table->bordered || count == 1)
+                gni_text_printf(out, "%*s |%s", (int)(widths[column] - width), "", is_last ? "" : " ");
+        }
+        if (row == 0 && table->ruled) {
+            gni_text_add(out, margin);
+            write_rule(widths, count, table->bordered, out);
+        }
+    }
+}
+
+void gni_xgn_table_release(xgn_table *table)
+{
+    for (size_t i = 0; i < table->rows.count; i++)
+        free(table->rows.items[i].cells.items);
+    free(table->rows.items);
+}

@@ -1,0 +1,122 @@
+/* Telling a function's words from its code. */
+#include "gn/net/words.h"
+
+#include "base/compiler.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static const char SPACE[] = " \t\r\n";
+
+const char *gni_words_operator(const char *at, size_t *length)
+{
+    static const char *const signs[][2] = {{"¬", "!"}, {"∧", "&&"}, {"∨", "||"}, {"≤", "<="}, {"≥", ">="}, {"≠", "!="}};
+    for (size_t i = 0; (unsigned char)*at >= 0x80 && i < GNI_LENGTH(signs); i++)
+        if (strncmp(at, signs[i][0], *length = strlen(signs[i][0])) == 0)
+            return signs[i][1];
+    return NULL;
+}
+
+size_t gni_words_name(const char *at)
+{
+    size_t length = 0, sign;
+    while (isalnum((unsigned char)at[length]) || at[length] == '_' || at[length] == '$' ||
+           ((unsigned char)at[length] >= 0x80 && gni_words_operator(at + length, &sign) == NULL))
+        length++;
+    return length;
+}
+
+size_t gni_words_string(const char *at)
+{
+    if (*at != '"' && *at != '\'' && *at != '`')
+        return 0;
+    size_t length = 1;
+    while (at[length] != '\0' && at[length] != *at)
+        length += at[length] == '\\' && at[length + 1] != '\0' ? 2 : 1;
+    return length + (at[length] != '\0');
+}
+
+/* Not one that may stand beside another in code, nor `and`, `or` or `not`, which are more likely mistakes in it. */
+static bool is_plain_word(const char *at, size_t length)
+{
+    static const char *const keywords[] = {"let", "const", "var",      "return", "typeof", "new",
+                                           "in",  "else",  "void",     "delete", "throw",  "instanceof",
+                                           "do",  "await", "function", "and",    "or",     "not"};
+    for (size_t i = 0; i < GNI_LENGTH(keywords); i++)
+        if (strlen(keywords[i]) == length && strncmp(keywords[i], at, length) == 0)
+            return false;
+    return length > 0 && !isdigit((unsigned char)*at);
+}
+
+bool gni_is_prose(const char *text)
+{
+    if (strchr(text, ' ') == NULL || strpbrk(text, "=<>;{}[]\"`&|!*+") != NULL || strstr(text, "//") != NULL)
+        return false;
+    bool found = false, follows_word = false;
+    for (const char *at = text; *at != '\0';) {
+        size_t length = gni_words_name(at);
+        const char *end = at + length;
+        bool is_member = length > 0 && *end == '.' && isalpha((unsigned char)end[1]) && length > 1;
+        if (is_member || (length > 0 && *end == '(') || (length == 0 && *at == '\'' && at[1] != 's'))
+            return false;
+        found |= follows_word && is_plain_word(at, length);
+        follows_word = is_plain_word(at, length) && *end == ' ';
+        at = *end == '\0' || *end == ' ' ? end + strspn(end, " ") : end + 1;
+    }
+    return found;
+}
+
+static const char *trimmed(gni_arena *arena, const char *start, const char *end)
+{
+    start += strspn(start, SPACE);
+    while (end > start && strchr(SPACE, end[-1]) != NULL)
+        end--;
+    return end > start ? gni_arena_substring(arena, start, (size_t)(end - start)) : NULL;
+}
+
+static const char *quotation(gni_arena *arena, const char *text)
+{
+    if (text[0] != '"' && text[0] != "“"[0])
+        return NULL;
+    const char *end = text + strlen(text);
+    if (text[0] == '"' && strchr(text + 1, '"') == end - 1)
+        return trimmed(arena, text + 1, end - 1);
+    size_t mark = strlen("“");
+    bool is_curly = strncmp(text, "“", mark) == 0 && strcmp(end - mark, "”") == 0;
+    return is_curly ? trimmed(arena, text + mark, end - mark) : NULL;
+}
+
+static const char *find_comment(const char *line)
+{
+    for (const char *at = line; *at != '\0'; at += gni_words_string(at) > 0 ? gni_words_string(at) : 1)
+        if (at[0] == '/' && (at[1] == '/' || at[1] == '*'))
+            return at[1] == '/' && (at == line || at[-1] == ' ') ? at : NULL;
+    return NULL;
+}
+
+static const char *as_words(gni_arena *arena, const char *text)
+{
+    const char *quoted = quotation(arena, text);
+    return quoted != NULL ? quoted : gni_is_prose(text) ? text : NULL;
+}
+
+void gni_part_words(gni_arena *arena, gn_function *function)
+{
+    const char *text = function->script;
+    if (text == NULL)
+        return;
+    const char *words = as_words(arena, text), *code = NULL;
+    if (words == NULL && function->description == NULL) {
+        const char *line_end = strrchr(text, '\n'), *comment = find_comment(line_end != NULL ? line_end + 1 : text);
+        if (comment == NULL || (code = trimmed(arena, text, comment)) == NULL)
+            return;
+        comment += strlen("//");
+        comment += strspn(comment, SPACE);
+        /* A comment at the end of a longer script is more likely about its last line. */
+        words = line_end != NULL ? quotation(arena, comment) : as_words(arena, comment);
+    }
+    if (words != NULL)
+        function->script = code;
+    if (function->description == NULL)
+        function->description = words;
+}

@@ -1,0 +1,20 @@
+/* Papers state functions in words. A script may be prose, a quotation, or `code // words`. */
+#ifndef GN_NET_WORDS_H
+#define GN_NET_WORDS_H
+
+#include "base/arena.h"
+
+#include <gnet/gn/net.h>
+
+/** Moves the words of a script to its description. */
+void gni_part_words(gni_arena *arena, gn_function *function);
+/** Whether it has plain words side by side, as no code does, and none of the marks of code. */
+bool gni_is_prose(const char *text);
+
+/* The length of the name or string that starts at `at`, or 0. */
+size_t gni_words_name(const char *at);
+size_t gni_words_string(const char *at);
+/** JavaScript's operator for a sign of logic such as ∧, whose length it sets; or NULL. */
+const char *gni_words_operator(const char *at, size_t *length);
+
+#endif
