@@ -28,6 +28,11 @@ target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}
                                                GNRUN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/gnrun")
 target_link_libraries(test_support PUBLIC gnet PkgConfig::CUNIT PkgConfig::CJSON LibXml2::LibXml2)
 gnet_link_time_optimise(test_support OFF)
+if(otf2_fits) # The tests write their own archives.
+  target_compile_definitions(test_support PUBLIC HAS_OTF2)
+  target_include_directories(test_support SYSTEM PRIVATE ${GNET_OTF2_INCLUDE_DIR})
+  target_link_libraries(test_support PUBLIC ${GNET_OTF2_LIBRARY})
+endif()
 
 foreach(source ${programs})
   string(REGEX REPLACE "test_(.*)\\.c$" "\\1" name ${source})

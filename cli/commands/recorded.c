@@ -3,13 +3,6 @@
 #include "cli/support/table.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
-
-bool cli_is_folder(const char *path)
-{
-    struct stat status;
-    return path != NULL && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
 
 gnmpi_description cli_describe_recorded_run(const gnmpi_recorded_run *run)
 {

@@ -6,9 +6,6 @@
 #include "cli/support/options.h"
 #include "cli/support/report.h"
 
-/** `path` may be NULL. */
-bool cli_is_folder(const char *path);
-
 /** Such as "2 ranks for 31.2 ms: 4004 calls, ...". */
 gnmpi_description cli_describe_recorded_run(const gnmpi_recorded_run *run);
 

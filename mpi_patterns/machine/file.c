@@ -1,5 +1,6 @@
 /* Machines as JSON, and the presets. */
 #include "mpi_patterns/machine/keys.h"
+#include "mpi_patterns/traces/anchor.h"
 
 #include "base/advice.h"
 #include "base/compiler.h"
@@ -181,7 +182,7 @@ gn_status gnmpi_machine_load(gnmpi_machine *machine, const char *name_or_path, g
 char *gnmpi_usual_machine(const char *path)
 {
     char *file = NULL;
-    if (path != NULL && asprintf(&file, "%s/machine.json", path) < 0)
+    if (path != NULL && asprintf(&file, "%s/" GNMPII_MACHINE_FILE, gnmpii_folder_of_recording(path).text) < 0)
         return NULL;
     if (file != NULL && access(file, F_OK) == 0)
         return file;

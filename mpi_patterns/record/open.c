@@ -2,6 +2,7 @@
 #include "mpi_patterns/record/rank_files.h"
 
 #include "base/compiler.h"
+#include "mpi_patterns/traces/anchor.h"
 
 #include <sys/stat.h>
 
@@ -18,6 +19,7 @@ static bool is_folder(const char *path)
 
 /* The first that recognises a path reads it. */
 static const reader readers[] = {
+    {gnmpii_is_otf2, gnmpii_read_otf2},
     {is_folder, gnmpii_read_rank_files},
 };
 

@@ -162,14 +162,12 @@ static gn_status measure(const gnmpi_recording *recording, const gnmpi_machine *
     return status;
 }
 
-/* The files of a recording, end to end: its lines if it has them, and then each rank's. */
-gn_status fuzz_recording(fuzz_input input, gn_error *error)
+gn_status analyse_recording(const char *path, gn_error *error)
 {
-    save_recording(input);
     gnmpi_machine machine = gnmpi_machine_defaults();
     gnmpi_recording *recording;
     gnmpi_schedule *schedule;
-    gn_status status = gnmpi_recording_read("recording", &recording, error);
+    gn_status status = gnmpi_recording_read(path, &recording, error);
     if (status == GN_OK && gnmpi_recording_run(recording).ranks <= MOST_RANKS) {
         status = measure(recording, &machine, error);
         status = status ? status : gnmpi_recording_schedule(recording, NULL, &schedule, error);
@@ -177,4 +175,11 @@ gn_status fuzz_recording(fuzz_input input, gn_error *error)
     }
     gnmpi_recording_destroy(recording);
     return status;
+}
+
+/* The files of a recording, end to end: its lines if it has them, and then each rank's. */
+gn_status fuzz_recording(fuzz_input input, gn_error *error)
+{
+    save_recording(input);
+    return analyse_recording("recording", error);
 }

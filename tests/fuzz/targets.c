@@ -27,6 +27,9 @@ const fuzz_target fuzz_targets[] = {
     {"machine", fuzz_machine, SEEDS "*.machine", "mpi_patterns/machine/*.c mpi_patterns/topology/*.c"},
     {"recording", fuzz_recording, SEEDS "*.gnr", "mpi_patterns/record/*.[ch]"},
     {"kineto", fuzz_kineto, SEEDS "*.kineto", "mpi_patterns/traces/kineto.c"},
+#ifdef HAS_OTF2
+    {"otf2", fuzz_otf2, SEEDS "*.events", "tests/mpi_patterns/traces/*.c"},
+#endif
     {"mpp", fuzz_mpp, "examples/mpp/*.mpp " SEEDS "*.mpp", "models/mpp/program/*.c mpi_patterns/topology/*.c"},
     {"c", fuzz_c, "examples/mpp/*.c tests/data/mpp/*.txt", "models/mpp/c/*.c"},
     {"par", fuzz_par, SEEDS "*.par examples/par/[ci]*.par", "models/par/*.c"},

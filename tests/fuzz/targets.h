@@ -32,13 +32,15 @@ gn_status run_fuzz_target(const fuzz_target *target, const void *bytes, size_t s
 /* For the targets */
 
 fuzz_function fuzz_model, fuzz_document, fuzz_javascript, fuzz_quickjs, fuzz_gntcfl, fuzz_sweep, fuzz_activities;
-fuzz_function fuzz_schedule, fuzz_machine, fuzz_recording, fuzz_kineto;
+fuzz_function fuzz_schedule, fuzz_machine, fuzz_recording, fuzz_kineto, fuzz_otf2;
 fuzz_function fuzz_mpp, fuzz_c, fuzz_par;
 
 /** Ends the input at its first form feed, and gives what followed that, or nothing. */
 fuzz_input cut_at_form_feed(fuzz_input *input);
 /** Gives `name` back. */
 const char *save_input(const char *name, fuzz_input input);
+/** Reads it, and measures and replays it if it is small. */
+gn_status analyse_recording(const char *path, gn_error *error);
 gn_sim_options small_limits(void);
 /** Whether the run stopped within a few steps. A failure is left for the next call on the run to give. */
 bool stops_soon(gn_sim *sim);

@@ -1,5 +1,6 @@
 /* The targets that are other tools' traces. */
 #include "tests/fuzz/targets.h"
+#include "tests/mpi_patterns/traces/otf2_script.h"
 
 #include <gnet/report/profile.h>
 
@@ -25,4 +26,10 @@ gn_status fuzz_kineto(fuzz_input input, gn_error *error)
     gn_report_destroy(report);
     gnmpi_profile_destroy(profile);
     return GN_OK;
+}
+
+/* The bytes of an archive are libotf2's to parse, so the input is the text of its events. */
+gn_status fuzz_otf2(fuzz_input input, gn_error *error)
+{
+    return write_otf2(input.text) ? analyse_recording(OTF2_ANCHOR, error) : GN_OK;
 }
