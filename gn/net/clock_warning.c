@@ -1,52 +1,9 @@
 /* A net that has real-valued times but names no clock was probably meant for the event clock. */
 #include "base/number.h"
 #include "gn/net/link.h"
+#include "gn/script/flow.h"
 
-#include <ctype.h>
 #include <math.h>
-
-static bool is_in_name(char character)
-{
-    return isalnum((unsigned char)character) || character == '_' || character == '$';
-}
-
-static bool calls_any(const char *code, const char *end, const char *const *names)
-{
-    for (; *names != NULL; names++) {
-        size_t length = strlen(*names);
-        for (const char *at = code; (at = memmem(at, (size_t)(end - at), *names, length)) != NULL; at += length)
-            if ((at == code || !is_in_name(at[-1])) && at[length + strspn(at + length, " ")] == '(')
-                return true;
-    }
-    return false;
-}
-
-static bool draws_reals(const char *code, const char *end)
-{
-    static const char *const draws[] = {"exponential", "normal",  "uniform", "triangular", "lognormal", "gamma",
-                                        "erlang",      "weibull", "beta",    "random",     NULL};
-    static const char *const roundings[] = {"ceil", "floor", "round", "trunc", NULL};
-    return calls_any(code, end, draws) && !calls_any(code, end, roundings);
-}
-
-/* The model's function that a script starts by naming is taken to end where the next one starts. */
-static bool names_drawing_function(gni_linker *linker, const char *script)
-{
-    size_t length = 0;
-    while (is_in_name(script[length]))
-        length++;
-    for (size_t i = 0; i < linker->net->scripts.code.count && length > 0; i++) {
-        const char *code = linker->net->scripts.code.items[i].text;
-        for (const char *at = strstr(code, "function "), *end; at != NULL && gni_link_may_suggest(linker, 1);
-             at = end) {
-            at += strlen("function ");
-            end = strstr(at, "function ");
-            if (strncmp(at, script, length) == 0 && !is_in_name(at[length]))
-                return draws_reals(at, end != NULL ? end : at + strlen(at));
-        }
-    }
-    return false;
-}
 
 static bool falls_between_steps(gni_linker *linker, const gni_function *function, const char *script)
 {
@@ -56,7 +13,7 @@ static bool falls_between_steps(gni_linker *linker, const gni_function *function
         double steps = gn_value_number(function->constant) / linker->net->spec.time_step;
         return fabs(steps - round(steps)) > 1e-6;
     }
-    return draws_reals(script, script + strlen(script)) || names_drawing_function(linker, script);
+    return linker->net->scripts.program != NULL && gni_gives_drawn_real(linker->net->scripts.program, script);
 }
 
 static bool warn_if_rounded(gni_linker *linker, gni_part part, const gni_function *function, const gn_function *written)

@@ -58,9 +58,10 @@ GNI_INLINE double gni_measure(gn_sim *sim, const gni_function *function, gn_toke
 GNI_INLINE bool gni_test(gn_sim *sim, const gni_function *function, gn_token *token)
 {
     gn_value result = gni_invoke(sim, function, GNI_ROLE_TEST, token, NULL);
-    return GNI_LIKELY(gni_tag_of(result) == GNI_TAG_CONSTANT) ? gni_same(result, GNI_TRUE)
-           : gni_is_number(result)                            ? gni_truthy(result)
-                                                              : gni_judge_result(sim, result);
+    if (GNI_LIKELY(gni_tag_of(result) == GNI_TAG_CONSTANT))
+        return gni_same(result, GNI_TRUE);
+    return gni_is_number(result) && !gni_is_fraction_of_one(result) ? gni_truthy(result)
+                                                                    : gni_judge_result(sim, result);
 }
 
 /** For a function that the engine may call any number of times, and has just called with the flags cleared. */

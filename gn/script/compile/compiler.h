@@ -14,7 +14,6 @@ typedef struct gni_local {
     unsigned location; /* Its register. */
     bool boxed, is_parameter;
     bool ready;      /* Its declaration has been passed. */
-    bool is_time;    /* It was declared with a value for which gni_is_time holds. */
     uint32_t hidden; /* The earlier one of the same name, or GNI_NOT_FOUND. */
 } gni_local;
 
@@ -163,8 +162,6 @@ bool gni_is_standard_member(const char *name);
 /** The builtin that any script knows by that name, or NULL. */
 const gni_builtin *gni_find_global(const char *name);
 gni_variable gni_find_variable(const gni_compiler *c, const char *name);
-/** Whether it is the clock, or a sum or difference with the clock in it. */
-bool gni_is_time(gni_compiler *c, gni_node *node);
 gni_symbol *gni_find_symbol(const gni_compiler *c, const char *name);
 /** One of the model's functions, or NULL. */
 const gni_routine *gni_find_function(const gni_compiler *c, const char *name, size_t length);

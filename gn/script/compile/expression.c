@@ -1,6 +1,8 @@
 /* Generating code for operators, literals and conditions. */
 #include "gn/script/compile/compiler.h"
 
+#include "gn/script/flow.h"
+
 bool gni_may_assign(const gni_node *node)
 {
     for (; node != NULL; node = node->next)
@@ -88,14 +90,19 @@ static gni_operator mirror(gni_operator operation)
     return operation == GNI_MULTIPLY || gni_is_comparison(operation) ? operation : GNI_NO_OPERATOR;
 }
 
-bool gni_is_time(gni_compiler *c, gni_node *node)
+static gni_instruction *compile_with_time(gni_compiler *c, gni_node *node, unsigned target, gni_time_side side)
 {
-    if (node->kind == GNI_NODE_BINARY && (node->operation == GNI_ADD || node->operation == GNI_SUBTRACT))
-        return gni_is_time(c, node->first) || gni_is_time(c, node->last);
-    if ((node->kind == GNI_NODE_NAME || node->kind == GNI_NODE_MEMBER) && gni_fold(c, node))
-        return false;
-    const gni_local *local = node->kind == GNI_NODE_NAME ? gni_find_variable(c, node->text).local : NULL;
-    return node->kind == GNI_NODE_CLOCK || (local != NULL && local->is_time);
+    unsigned left = gni_compile_before(c, node->first, node->last), right = gni_compile_value(c, node->last);
+    if (gni_is_comparison(node->operation)) {
+        unsigned aligned = gni_take_register(c);
+        gni_emit(c, node, GNI_OP_ALIGN_TIME, aligned, left)->c = (uint16_t)right;
+        return emit_operation(c, node, node->operation, target, aligned, right);
+    }
+    gni_instruction *instruction = side == GNI_TIME_ON_LEFT
+                                       ? emit_operation(c, node, node->operation, target, left, right)
+                                       : emit_operation(c, node, node->operation, target, right, left);
+    instruction->opcode = GNI_OP_WITH_TIME;
+    return instruction;
 }
 
 static gni_instruction *compile_binary(gni_compiler *c, gni_node *node, unsigned target)
@@ -110,12 +117,9 @@ static gni_instruction *compile_binary(gni_compiler *c, gni_node *node, unsigned
         gni_emit(c, node, GNI_OP_TIME_AGAINST, time, bound);
         return emit_operation(c, node, clock_is_left ? operation : mirror(operation), target, time, bound);
     }
-    if (gni_is_comparison(operation) && (gni_is_time(c, left) || gni_is_time(c, right))) {
-        unsigned first = gni_compile_before(c, left, right), second = gni_compile_value(c, right);
-        unsigned aligned = gni_take_register(c);
-        gni_emit(c, node, GNI_OP_ALIGN_TIME, aligned, first)->c = (uint16_t)second;
-        return emit_operation(c, node, operation, target, aligned, second);
-    }
+    gni_time_side side = gni_time_side_of(c->program, node);
+    if (side != GNI_NO_TIME)
+        return compile_with_time(c, node, target, side);
     if (is_constant && mirror(operation) != GNI_NO_OPERATOR)
         return gni_compile_operation(c, mirror(operation), target, gni_compile_value(c, right), left);
     return gni_compile_operation(c, operation, target, gni_compile_before(c, left, right), right);

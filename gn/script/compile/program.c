@@ -1,6 +1,7 @@
 /* Compiling a whole net: its code, and the scripts that stand in its attributes. */
 #include "gn/script/compile/compiler.h"
 
+#include "gn/script/flow.h"
 #include "gn/script/quickjs/engine.h"
 #include "gn/script/slips/slips.h"
 
@@ -175,6 +176,7 @@ void gni_program_compile(gni_scripts *scripts, gni_problems *problems)
         .scripts = scripts, .program = scripts->program, .problems = problems, .language = scripts->spec->language};
     c.folder = (gni_vm){.heap = &scripts->constants, .error = &c.folding_error};
     gni_find_slips(scripts, problems);
+    gni_allocated(&c, gni_follow_numbers(scripts));
     compile_net(&c);
     gni_js_checker_destroy(c.checker);
     if (!c.out_of_memory)
@@ -200,6 +202,7 @@ void gni_program_destroy(gni_program *program)
     free(program->routines.items);
     free(program->openings.items);
     free(program->globals.items);
+    gni_map_release(&program->flow);
     gni_arena_release(&program->arena);
     free(program);
 }

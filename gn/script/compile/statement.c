@@ -183,10 +183,7 @@ static void compile_declaration(gni_compiler *c, gni_node *node)
     gni_node *value = node->first;
     if (node->binding == GNI_BIND_FUNCTION || (node->binding == GNI_BIND_VAR && value->kind == GNI_NODE_EMPTY))
         return;
-    bool is_time = gni_is_time(c, value);
     gni_variable variable = gni_find_variable(c, node->text);
-    if (variable.storage == GNI_IN_LOCAL)
-        variable.local->is_time = is_time;
     if (variable.storage == GNI_IN_LOCAL && !variable.local->boxed && !variable.local->ready) {
         unsigned location = variable.local->location;
         gni_compile_into(c, value, location);

@@ -162,8 +162,10 @@ static gni_node *truth_of(parser *p, gni_node *test)
 static gni_node *chain(parser *p, gni_node *form, gni_node_kind kind)
 {
     gni_node *result = shift(p, form);
-    while (form->count > 0)
+    while (form->count > 0) {
         result = gni_node_operation(p->syntax, kind, form->operation, form->line, result, shift(p, form));
+        result->spelling = form->spelling;
+    }
     return result;
 }
 
@@ -293,6 +295,7 @@ static const special_form special_forms[] = {
 static gni_node *parse_form(parser *p)
 {
     gni_node *form = parse_word(p, GNI_NODE_FORM);
+    form->spelling = p->at;
     if (strcmp(form->text, "defun") == 0)
         FAIL(p, form->line, "a ')' is missing before this 'defun'");
     parse_operands(p, form, ')');

@@ -359,6 +359,7 @@ static gni_node *parse_unary(gni_lexer *lexer)
 
 static gni_node *parse_binary(gni_lexer *lexer, int weakest)
 {
+    const char *start = lexer->start;
     gni_node *left = parse_unary(lexer);
     for (const spelling *binary; (binary = find_operator(lexer, binary_operators)) && binary->precedence >= weakest;) {
         int line = lexer->line;
@@ -371,6 +372,8 @@ static gni_node *parse_binary(gni_lexer *lexer, int weakest)
         gni_node_kind kind = binary->operation >= GNI_AND ? GNI_NODE_LOGICAL : GNI_NODE_BINARY;
         left = gni_node_operation(lexer->syntax, kind, binary->operation, line, left, right);
         left->spelling = symbol;
+        left->start = start;
+        left->end = lexer->previous_end;
     }
     return left;
 }

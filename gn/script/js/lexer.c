@@ -169,6 +169,7 @@ static void settle(gni_lexer *lexer)
 void gni_lex_next(gni_lexer *lexer)
 {
     int previous_line = lexer->end_line;
+    lexer->previous_end = lexer->end;
     const char *at = lexer->start = lexer->end = skip_blanks(lexer, lexer->end);
     lexer->line = *at != '\0' ? lexer->end_line : previous_line;
     lexer->after_newline = lexer->end_line > previous_line;

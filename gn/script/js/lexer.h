@@ -18,6 +18,7 @@ typedef enum gni_lexeme {
 typedef struct gni_lexer {
     gni_syntax *syntax;
     const char *start, *end; /* Of the lexeme. */
+    const char *previous_end;
     int line, end_line;
     gni_lexeme kind;
     bool after_newline;

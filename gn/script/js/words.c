@@ -36,6 +36,18 @@ const char *gni_find_word(const char *text, const char *word)
     return NULL;
 }
 
+bool gni_scripts_mention(const gni_scripts *scripts, const char *word)
+{
+    for (size_t i = 0; i < scripts->code.count; i++)
+        if (gni_find_word(scripts->code.items[i].text, word) != NULL)
+            return true;
+    for (size_t i = 0; i < scripts->functions.count; i++)
+        if (scripts->functions.items[i]->kind == GNI_SCRIPT &&
+            gni_find_word(scripts->functions.items[i]->spec->script, word) != NULL)
+            return true;
+    return false;
+}
+
 void gni_suggest_words(gni_suggestion *suggestion, const char *text)
 {
     char word[64];

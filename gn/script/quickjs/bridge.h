@@ -55,7 +55,7 @@ typedef struct js_twin_class {
 typedef enum js_loan { JS_LENT_TOKEN, JS_LENT_CHARS, JS_LENT_CHAR, JS_LOAN_COUNT } js_loan;
 
 /* The functions that prelude.js gives, in its order. */
-typedef enum js_helper { JS_SHAPE_OF, JS_ITEMS_OF, JS_COPY_OF, JS_ERROR_OF, JS_HELPER_COUNT } js_helper;
+typedef enum js_helper { JS_SHAPE_OF, JS_ITEMS_OF, JS_COPY_OF, JS_ERROR_OF, JS_WATCHER_OF, JS_HELPER_COUNT } js_helper;
 
 enum { JS_CACHED_MEMBERS = 256, JS_NAME_SIZE = 104 };
 
@@ -99,6 +99,7 @@ struct gni_js {
     struct {
         bool on_trial, watched;
         bool is_unnoted; /* The call that is under way has read nothing that the probe cannot see. */
+        bool fields_watched;
         uint64_t fingerprint;
         uint64_t calls, spent; /* The latter in bytes of memory that trials have looked at. */
         double last_time;      /* Of a call. */
@@ -128,6 +129,13 @@ void gni_js_note_call(gni_js *js);
 /** Whether all that the script can read, until it gets hold of an object, is the parameters and its token's values. */
 bool gni_js_reads_only_token(const gni_scripts *scripts, const char *script);
 
+/** Whether nothing in the model could change a record's field without assigning to it. */
+bool gni_js_may_watch_fields(const gni_scripts *scripts);
+/** Whether a merge key is being taken that can see a record through a watcher. If so, it counts as reading it. */
+bool gni_js_watch_fields(gni_js *js);
+/** For watchers: a field has changed; and something was read that cannot be watched. */
+extern const gni_builtin gni_js_field_changed, gni_js_read_unwatched;
+
 /** Call this before a script gets an object, through which it might reach a variable. */
 GNI_INLINE void gni_js_note_object(gni_js *js)
 {
@@ -155,6 +163,12 @@ bool gni_js_may_fuse(const gni_scripts *scripts);
 /** Appends the text, with the same lines; and to `fused`, which is NULL unless the net may fuse, each name that gets
  *  the suffix, and a space. */
 void gni_js_spell_out_idioms(gni_text *out, gni_text *fused, const char *text);
+
+/* operators.c */
+
+extern const gni_builtin gni_js_operate;
+/** Appends the text, with the same lines. */
+void gni_js_spell_out_operators(gni_text *out, const gni_program *program, const char *text);
 
 /* values.c. After a failure, these give JS_EXCEPTION or undefined, and the run has failed. */
 

@@ -71,6 +71,9 @@ static bool run_prelude(gni_js *js)
         gni_js_function_of(js, gni_find_builtin(gni_math_members, "random")),
         gni_js_function_of(js, gni_find_builtin(gni_standard_globals, "String")),
         gni_js_function_of(js, gni_find_builtin(gni_standard_globals, "Number")),
+        gni_js_function_of(js, &gni_js_operate),
+        gni_js_function_of(js, &gni_js_field_changed),
+        gni_js_function_of(js, &gni_js_read_unwatched),
     };
     JSValue prelude = JS_Eval(context, prelude_js, sizeof prelude_js - 1, "<prelude>", JS_EVAL_TYPE_GLOBAL);
     JSValue helpers =

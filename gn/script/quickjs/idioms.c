@@ -57,24 +57,12 @@ static const char *add_member(gni_text *out, gni_text *fused, const char *at, bo
     return end;
 }
 
-static bool may_escape_prototype(const char *text)
+bool gni_js_may_fuse(const gni_scripts *scripts)
 {
     static const char *const signs[] = {"Proxy",     "Object.create", "setPrototypeOf",
                                         "__proto__", "groupBy",       "extends null"};
     for (size_t i = 0; i < GNI_LENGTH(signs); i++)
-        if (gni_find_word(text, signs[i]) != NULL)
-            return true;
-    return false;
-}
-
-bool gni_js_may_fuse(const gni_scripts *scripts)
-{
-    for (size_t i = 0; i < scripts->code.count; i++)
-        if (may_escape_prototype(scripts->code.items[i].text))
-            return false;
-    for (size_t i = 0; i < scripts->functions.count; i++)
-        if (scripts->functions.items[i]->kind == GNI_SCRIPT &&
-            may_escape_prototype(scripts->functions.items[i]->spec->script))
+        if (gni_scripts_mention(scripts, signs[i]))
             return false;
     return true;
 }

@@ -1,6 +1,6 @@
 // Runs before a model's code. `common` has the methods of all the net's objects, and `placeMethods` those of places;
-// the last five are builtins. The result is the functions that C calls, in the order of js_helper.
-(common, placeMethods, net, fusedNames, tokenAt, tokenCount, random, textOf, numberOf) => {
+// the last eight are builtins. The result is the functions that C calls, in the order of js_helper.
+(common, placeMethods, net, fusedNames, tokenAt, tokenCount, random, textOf, numberOf, operate, changed, unwatched) => {
   "use strict";
   const { defineProperty, getPrototypeOf, getOwnPropertyDescriptor } = Object;
   const define = (owner, name, value) => defineProperty(owner, name, { value, writable: true, configurable: true });
@@ -61,6 +61,42 @@
   defineProperty(placeMethods, "tokens$", { get() { return new Proxy({ place: this }, byPosition); } });
   define(gn, "tokens$", tokensOfNet);
 
+  // See operators.c.
+  const isSlip = (a, b) => typeof a === "number" ? isObject(b) : typeof b === "number" && isObject(a);
+  const checked = {
+    "+": (a, b) => typeof a === typeof b || !isSlip(a, b) ? a + b : +a + +b,
+    "==": (a, b) => typeof a === typeof b || !isSlip(a, b) ? a == b : +a == +b,
+    "!=": (a, b) => typeof a === typeof b || !isSlip(a, b) ? a != b : +a != +b,
+    "^": (a, b, operator) => typeof a === "number" && typeof b === "number" && (a % 1 || b % 1) ? operate(a, b, operator, 0) : a ^ b,
+  };
+  const timed = {};
+  for (const [symbol, plain] of Object.entries({
+    "*": (a, b) => a * b, "/": (a, b) => a / b, "%": (a, b) => a % b, "<": (a, b) => a < b, "<=": (a, b) => a <= b,
+    ">": (a, b) => a > b, ">=": (a, b) => a >= b, "===": (a, b) => a === b, "!==": (a, b) => a !== b, ...checked,
+  }))
+    timed[symbol] = (a, b, operator, side) => typeof a === "number" && typeof b === "number" ? operate(a, b, operator, side) : plain(a, b);
+  define(globalThis, "checked$", checked);
+  define(globalThis, "timed$", timed);
+
+  // See rest.c.
+  function watch(record, name) {
+    const field = getOwnPropertyDescriptor(record, name);
+    if (!field?.writable || !field.configurable) return field?.get?.isWatch;
+    let { value } = field;
+    const get = () => value;
+    defineProperty(record, name, { get, set(next) { if (next !== value) changed(); value = next; } });
+    return get.isWatch = true;
+  }
+  const watcher = {
+    get({ record }, name) {
+      if (!watch(record, name)) return unwatched(), record[name];
+      const value = record[name];
+      return isObject(value) && typeof value !== "function" ? watcherOf(value) : value;
+    },
+    has: ({ record }, name) => (unwatched(), name in record),
+  };
+  const watcherOf = record => getPrototypeOf(record) === common || isList(record) ? (unwatched(), record) : new Proxy({ record }, watcher);
+
   const isList = value => Array.isArray(value) || value instanceof Map || value instanceof Set || ArrayBuffer.isView(value);
   const isAtomic = value => typeof value !== "object" || value instanceof RegExp || value instanceof Error;
   const shapeOf = value => typeof value === "function" ? 2 : isAtomic(value) ? String(value) : isList(value) ? 0 : 1;
@@ -76,10 +112,11 @@
     const copy = Object.setPrototypeOf(Collection ? new Collection(Array.from(value, copyPart)) : {}, getPrototypeOf(value));
     for (const name of Reflect.ownKeys(value)) {
       const field = getOwnPropertyDescriptor(value, name);
-      defineProperty(copy, name, "value" in field ? { ...field, value: copyPart(field.value) } : field);
+      if (field.get?.isWatch) defineProperty(copy, name, { value: copyPart(field.get()), writable: true, configurable: true, enumerable: field.enumerable });
+      else defineProperty(copy, name, "value" in field ? { ...field, value: copyPart(field.value) } : field);
     }
     return copy;
   }
 
-  return [shapeOf, value => Array.from(value), copyOf, Error];
+  return [shapeOf, value => Array.from(value), copyOf, Error, watcherOf];
 }

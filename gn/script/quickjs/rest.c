@@ -5,7 +5,9 @@
  * So now and then an idle step is put on trial: its predicates go to sleep on that memory as on one variable, and are
  * woken at once if the step turns out to have changed it, or else by the next call of any function.
  *
- * An attribute such as `token.size > limit` needs none of that, since the engine sees all that it reads. */
+ * An attribute such as `token.size > limit` needs none of that, since the engine sees all that it reads. Nor does a
+ * merge key such as `token.order.no`: it gets the record through a *watcher*, which gives each field that it reads a
+ * setter. */
 #include "gn/script/quickjs/bridge.h"
 
 #include "base/utf8.h"
@@ -67,14 +69,14 @@ static bool is_word(const char *text, const char *word)
     return gni_word_length(text) == strlen(word) && strncmp(text, word, strlen(word)) == 0;
 }
 
-/* What follows `token.NAME`, `token.chars.NAME`, and any `.value` or `.length` after those. */
-static const char *skip_token(const char *at)
+/* What follows `token.NAME`, `token.chars.NAME`, and any `.value` or `.length` after those, or else any fields. */
+static const char *skip_token(const char *at, bool with_fields)
 {
     at += strlen("token");
     if (*at == '.' && is_word(at + 1, "chars"))
         at += strlen(".chars");
     for (bool is_name = true; *at == '.' && (is_name || is_word(at + 1, "value") || is_word(at + 1, "length"));
-         is_name = false)
+         is_name = with_fields)
         at += 1 + gni_word_length(at + 1);
     return at;
 }
@@ -84,7 +86,7 @@ static const char *skip_operand(const gni_scripts *scripts, const char *at)
 {
     static const char *const keywords[] = {"true", "false", "null", "typeof", "in"};
     if (is_word(at, "token"))
-        return skip_token(at);
+        return skip_token(at, scripts->program->may_watch_fields);
     const char *end = at + gni_word_length(at);
     if (*at >= '0' && *at <= '9')
         return *end == '.' ? end + 1 + strspn(end + 1, "0123456789") : end;
@@ -112,3 +114,51 @@ bool gni_js_reads_only_token(const gni_scripts *scripts, const char *script)
     free(code);
     return at != NULL;
 }
+
+bool gni_js_may_watch_fields(const gni_scripts *scripts)
+{
+    static const char *const signs[] = {"delete",
+                                        "Reflect",
+                                        "freeze",
+                                        "eval",
+                                        "Function",
+                                        "prototype",
+                                        "getPrototypeOf",
+                                        "defineProperty",
+                                        "defineProperties",
+                                        "getOwnPropertyDescriptor",
+                                        "getOwnPropertyDescriptors"};
+    for (size_t i = 0; i < GNI_LENGTH(signs); i++)
+        if (gni_scripts_mention(scripts, signs[i]))
+            return false;
+    return true;
+}
+
+bool gni_js_watch_fields(gni_js *js)
+{
+    const gni_probe *probe = &gni_host_of(js->vm->sim)->probe;
+    /* A watcher does not equal its record, so the key must not compare. */
+    if (!js->rest.is_unnoted || !probe->recording || probe->function->role != GNI_ROLE_MEASURE ||
+        !js->vm->program->may_watch_fields || strchr(probe->function->spec->script, '=') != NULL)
+        return false;
+    gni_note_read(js->vm->sim, &js->rest.fields_watched, &js->rest.fields_watched);
+    return true;
+}
+
+static gn_value field_changed(const gni_call *call)
+{
+    bool *watched = &call->vm->js->rest.fields_watched;
+    if (*watched)
+        gni_wake_readers(call->vm->sim, watched);
+    *watched = false;
+    return GNI_UNDEFINED;
+}
+
+static gn_value read_unwatched(const gni_call *call)
+{
+    gni_js_note_object(call->vm->js);
+    return GNI_UNDEFINED;
+}
+
+const gni_builtin gni_js_field_changed = GNI_FUNCTION("changed", 0, 0, field_changed);
+const gni_builtin gni_js_read_unwatched = GNI_FUNCTION("unwatched", 0, 0, read_unwatched);

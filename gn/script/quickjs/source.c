@@ -133,11 +133,21 @@ gn_origin gni_js_origin_of(const gni_scripts *scripts, long line)
     return scripts->spec->origin;
 }
 
+static void spell_out(checker *check, gni_text *out, const gni_program *program, const char *script)
+{
+    gni_text text = {0};
+    gni_js_spell_out_operators(&text, program, script);
+    gni_js_spell_out_idioms(out, check->may_fuse ? &check->fused : NULL, gni_text_string(&text));
+    out->failed |= text.failed;
+    free(text.items);
+}
+
 static void join_code(checker *check, gni_scripts *scripts, gni_problems *problems)
 {
     check->may_fuse = gni_js_may_fuse(scripts);
+    scripts->program->may_watch_fields = check->may_fuse && gni_js_may_watch_fields(scripts);
     for (size_t i = 0; i < scripts->code.count; i++) {
-        gni_js_spell_out_idioms(&check->source, check->may_fuse ? &check->fused : NULL, scripts->code.items[i].text);
+        spell_out(check, &check->source, scripts->program, scripts->code.items[i].text);
         gni_text_add(&check->source, "\n;\n");
     }
     scripts->program->source = gni_arena_string(&scripts->program->arena, gni_text_string(&check->source));
@@ -225,9 +235,8 @@ static const gni_routine *make_routine(checker *check, gni_scripts *scripts, con
 {
     gni_program *program = scripts->program;
     gni_text text = {0};
-    gni_js_spell_out_idioms(&text, check->may_fuse ? &check->fused : NULL,
-                            gni_utf8_skip_spaces(function->spec->script));
-    bool known = !text.failed && is_known(scripts, function, gni_text_string(&text), problems);
+    spell_out(check, &text, program, gni_utf8_skip_spaces(function->spec->script));
+    bool known = !text.failed && is_known(scripts, function, gni_utf8_skip_spaces(gni_text_string(&text)), problems);
     bool made = known && make_function(check, function, gni_text_string(&text));
     free(text.items);
     check->source.failed |= text.failed;

@@ -252,9 +252,11 @@ JSValue gni_js_from_other(gni_js *js, gn_value value, uint64_t first_fresh)
         return gni_same(value, GNI_UNDEFINED) ? JS_UNDEFINED
                : gni_same(value, GNI_NULL)    ? JS_NULL
                                               : JS_NewBool(js->context, gni_truthy(value));
+    const gni_object *object = gni_address(value);
+    if (tag == GNI_TAG_RECORD && object->type->release == release_twin && gni_js_watch_fields(js))
+        return ask_prelude(js, JS_WATCHER_OF, link_of(object)->theirs);
     if (tag != GNI_TAG_STRING)
         gni_js_note_object(js);
-    const gni_object *object = gni_address(value);
     if (gni_is_object(value) && object->type->release == release_twin)
         return JS_DupValue(js->context, link_of(object)->theirs);
     if (tag == GNI_TAG_STRING)

@@ -65,10 +65,11 @@ typedef struct gni_node {
     int line, height;
     bool examined; /* Constant folding has been here. */
     bool in_parentheses;
-    bool is_resumable;    /* An async function or a generator. */
-    const char *spelling; /* In the source, for a number or a binary operator. */
-    const char *comment;  /* In the source, what follows a `//` directly after this operand; or NULL. */
-    const char *text;     /* The name, label or text that it has; otherwise NULL. */
+    bool is_resumable;       /* An async function or a generator. */
+    const char *spelling;    /* In the source, for a number or a binary operator. */
+    const char *start, *end; /* In the source, of a binary operator with its operands. */
+    const char *comment;     /* In the source, what follows a `//` directly after this operand; or NULL. */
+    const char *text;        /* The name, label or text that it has; otherwise NULL. */
     size_t length;
     gn_value value;
     struct gni_node *first, *last, *next;

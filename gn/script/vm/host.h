@@ -42,6 +42,12 @@ bool gni_sim_poll(gn_sim *sim);
  *  gives true and has gni_vm_review_step called when this step ends. */
 bool gni_sim_review_if_idle(gn_sim *sim);
 
+/** As the result of a condition, such a number was meant as a chance or a degree. */
+GNI_INLINE bool gni_is_fraction_of_one(gn_value value)
+{
+    return gni_as_number(value) > 0 && gni_as_number(value) < 1;
+}
+
 /* Collection */
 
 /** Every value in use must be in a token, or be marked by gni_vm_mark. Call it when gni_sim_collection_due. */

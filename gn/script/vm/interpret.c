@@ -387,6 +387,11 @@ TIME:
 ALIGN_TIME:
     A = isunordered(gni_as_number(B), gni_as_number(C)) ? B : gni_number(gni_sim_align_time(vm->sim, gni_as_number(B), gni_as_number(C)));
     PROCEED;
+WITH_TIME:
+    if (GNI_UNLIKELY(isunordered(gni_as_number(B), gni_as_number(C))))
+        goto BINARY;
+    A = gn_number(gni_calculate_with_time(vm->sim, at->variant, gni_as_number(B), gni_as_number(C)));
+    PROCEED;
 SUBJECT:
     A = gni_token_value(gni_host_of(vm->sim)->probe.subject);
     PROCEED;

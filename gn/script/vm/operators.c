@@ -45,6 +45,15 @@ double gni_calculate(gni_operator operation, double x, double y)
     }
 }
 
+double gni_calculate_with_time(gn_sim *sim, gni_operator operation, double time, double other)
+{
+    bool multiplies = operation == GNI_MULTIPLY;
+    double whole = rint(multiplies ? time * other : time / other), hit = multiplies ? whole / other : whole * other;
+    if (gni_sim_align_time(sim, time, hit) != hit)
+        return gni_calculate(operation, time, other);
+    return operation == GNI_REMAINDER ? 0 : whole;
+}
+
 /* Every value that is not primitive turns into text. */
 static bool is_textual(gn_value value)
 {
@@ -147,6 +156,11 @@ void gni_check_verdict(gni_vm *vm, gn_value result)
         if (strcasecmp(gn_value_text(result), denials[i]) == 0)
             gni_vm_fail(vm, "the condition gives the text '%s', which would count as true; compare it with '=='",
                         gn_value_text(result));
+    if (gni_is_fraction_of_one(result) && gni_host_of(vm->sim)->scripts->spec->language == GN_JAVASCRIPT)
+        gni_vm_fail(vm,
+                    "the condition gives %g, which would count as true and not as a chance; write a test, such as "
+                    "'Math.random() < x' or 'x > 0'",
+                    gni_as_number(result));
     bool is_false_char = kind == GNI_KIND_CHAR && !gni_truthy(gni_get_index(vm, result, gni_make_word(vm, "value")));
     if (is_false_char || kind == GNI_KIND_FOREIGN || gni_is_function(result))
         gni_vm_fail(vm, "the condition gives %s, which would count as true%s", gni_describe_value(result),

@@ -57,6 +57,7 @@
     X(TIME)          /* a = the time */                                                                                \
     X(TIME_AGAINST)  /* a = the time, which is only going to be compared with b */                                     \
     X(ALIGN_TIME)    /* a = c if the times b and c differ only by rounding, and otherwise b */                         \
+    X(WITH_TIME)     /* a = the time b times, divided by or modulo c */ \
     X(SUBJECT)       /* a = the token that the engine called for */                                                    \
     X(DECLARED)      /* a = the token of the source `index`, or Global for -1 */                                       \
     X(RETURN)        /* a */                                                                                           \
@@ -112,8 +113,10 @@ struct gni_program {
     GNI_ARRAY(const gni_routine *) openings; /* The statements outside functions, of each piece of code. */
     GNI_ARRAY(gni_global_spec) globals;
     uint32_t largest_frame;
+    gni_map flow;            /* See flow.h. */
     const char *source;      /* All of the code, if it is for QuickJS; otherwise NULL. */
     const char *fused_names; /* For QuickJS: see quickjs/idioms.c. */
+    bool may_watch_fields;   /* For QuickJS: see quickjs/rest.c. */
     gni_arena arena;
 };
 

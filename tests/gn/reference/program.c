@@ -110,11 +110,10 @@ static void set_variable(const call *c, const ref_node *node)
 static double combine(const call *c, const ref_node *node)
 {
     double a = evaluate(c, node->a), b = evaluate(c, node->b);
-    /* The compiled subset compares the clock without rounding errors. */
-    bool is_compiled = c->world->model->binding == REF_JAVASCRIPT && c->world->model->engine == GN_ENGINE_SUBSET;
+    /* Scripts compare the clock without rounding errors. */
     bool compares_clock =
         node->op != REF_SUM && node->op != REF_REMAINDER && (node->a->op == REF_TIME || node->b->op == REF_TIME);
-    if (is_compiled && compares_clock && fabs(a - b) < 1e-13)
+    if (c->world->model->binding == REF_JAVASCRIPT && compares_clock && fabs(a - b) < 1e-13)
         a = b;
     switch (node->op) {
     case REF_SUM:
