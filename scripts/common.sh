@@ -9,9 +9,13 @@ build_packages=(gcc libc6-dev make cmake ninja-build pkg-config libxml2-dev libc
 test_packages=(libcunit1-dev locales python3)
 # The tests that need these are skipped without them.
 otf2_packages=(libopen-trace-format2-dev)
-mpi_packages=(mpich libmpich-dev)
+mpi_packages=(mpich libmpich-dev openmpi-bin libopenmpi-dev gfortran)
 picture_packages=(graphviz chromium chromium-driver python3-selenium fonts-liberation texlive-pictures
     texlive-lang-cyrillic jq)
+
+mpi_defaults() {
+    update-alternatives --get-selections | grep -E '^mpi(run)? ' || true
+}
 
 # install_missing PACKAGE...
 # Elsewhere than on Debian and its kin it does nothing, and CMake names what it lacks.
@@ -34,7 +38,12 @@ install_missing() {
     fi
     # One unreachable source makes the update fail, though the packages may all come from the others.
     "${as_root[@]}" apt-get update -qq || true
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}"
+    local defaults
+    defaults=$(mpi_defaults)
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" || return
+    # A second MPI library would take the names mpicc and mpirun from the one that is in use.
+    [[ -z $defaults || $defaults == "$(mpi_defaults)" ]] ||
+        "${as_root[@]}" update-alternatives --set-selections <<<"${defaults// auto / manual }"
 } >&2
 
 # install_optional PACKAGE...

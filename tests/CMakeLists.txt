@@ -16,11 +16,28 @@ function(gnet_add_test name needs)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300 ENVIRONMENT "GNRUN=$<TARGET_FILE:gnrun>")
 endfunction()
 
+# Tests that launch MPI programs have "real" in their names, and run once for each library. Ranks wait by spinning,
+# and crawl when they share a core.
+function(gnet_add_mpi_tests name program)
+  set(needs mpi)
+  if(name MATCHES fortran)
+    set(needs mpi,mpifort)
+  endif()
+  foreach(family ${gnet_mpi_families})
+    set(mpicc ${${family}_mpicc})
+    string(REGEX REPLACE "mpicc([^/]*)$" "mpifort\\1" mpifort ${mpicc})
+    string(REGEX REPLACE "mpicc([^/]*)$" "mpiexec\\1" mpiexec ${mpicc})
+    gnet_add_test(${name}/${family} ${needs} ${program})
+    set_property(TEST ${name}/${family} APPEND PROPERTY ENVIRONMENT MPICC=${mpicc} MPIFORT=${mpifort} MPIEXEC=${mpiexec})
+    set_tests_properties(${name}/${family} PROPERTIES PROCESSORS 2)
+  endforeach()
+endfunction()
+
 # Every test_NAME.c is a test program. All other C files here are support that any of them may use.
 file(GLOB_RECURSE programs RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS test_*.c)
 file(GLOB_RECURSE support RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM support ${programs} fuzz/libfuzzer.c)
-list(FILTER support EXCLUDE REGEX "/record/programs/") # MPI programs, which are built beside the recorder.
+list(FILTER support EXCLUDE REGEX "/programs/") # MPI programs, which the tests compile.
 
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR})
@@ -41,14 +58,11 @@ foreach(source ${programs})
   target_link_libraries(${target} PRIVATE test_support)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   gnet_link_time_optimise(${target} OFF)
-  # Those that launch MPI programs have "real" in their names.
-  set(needs "")
   if(name MATCHES "/real_")
-    set(needs mpi)
-    target_compile_definitions(${target} PRIVATE MPIEXEC="${MPIEXEC_EXECUTABLE}"
-                               MPI_PROGRAMS="${CMAKE_CURRENT_BINARY_DIR}/programs")
+    gnet_add_mpi_tests(${name} $<TARGET_FILE:${target}>)
+  else()
+    gnet_add_test(${name} "" $<TARGET_FILE:${target}>)
   endif()
-  gnet_add_test(${name} "${needs}" $<TARGET_FILE:${target}>)
 endforeach()
 
 # Only scripts/fuzz builds it, with Clang.

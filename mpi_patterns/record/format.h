@@ -49,7 +49,8 @@ typedef enum gnmpii_entry_kind {
     GNMPII_ENTRY_PUT,       /* Like a SEND, on a window. The peer has no entry for it. Accumulating is putting. */
     GNMPII_ENTRY_GET,       /* The same, with the bytes coming from the peer. Fetching and changing is both. */
     GNMPII_ENTRY_FREE,      /* subject: a communicator that starts no more operations. */
-    /* usage, at the end of the call that it is part of: the first, the last, and others a millisecond or more apart. */
+    /* usage, at the end of the call that it is part of: the first, the last, and others a millisecond or more apart.
+     * subject: how many more threads there are than as MPI began, without those that have made calls. */
     GNMPII_ENTRY_CPU,
 } gnmpii_entry_kind;
 

@@ -38,11 +38,12 @@ gn_status gnmpii_find_helper(const char *name, const gnmpi_launch_options *optio
         gnmpii_path given = gnmpii_path_in(options->helpers, name);
         return realpath(given.text, out->text) != NULL ? GN_OK : gni_fail_file(error, given.text, "found", errno);
     }
-    return find_installed(name, out) ? GN_OK
-                                     : gni_fail(error, GN_ERR_FILE,
-                                                "this gnet was built without MPI, so it lacks %s; install MPI (Debian: "
-                                                "mpich libmpich-dev), build gnet again, and put its gnrun on the PATH",
-                                                name);
+    return find_installed(name, out)
+               ? GN_OK
+               : gni_fail(error, GN_ERR_FILE,
+                          "this gnet was built without MPI, so it lacks %s; install your MPI library's mpicc "
+                          "(Debian: libmpich-dev or libopenmpi-dev), and build or install gnet again",
+                          name);
 }
 
 /* Gives 0 or an errno. */

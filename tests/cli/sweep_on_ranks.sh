@@ -6,8 +6,8 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 trap 'echo "line $LINENO failed: $BASH_COMMAND" >&2' ERR
 cd "$scratch"
-# MPICH then needs no network. What it never frees is not ours to answer for.
-export HYDRA_IFACE=lo UCX_TLS=self,sm ASAN_OPTIONS=detect_leaks=0
+# What MPI never frees is not ours to answer for.
+export ASAN_OPTIONS=detect_leaks=0
 
 on_ranks() {
     "$mpiexec" -n "$1" "$gnrun-mpi" "${@:2}"

@@ -40,3 +40,7 @@ def read_blocks(page: Path) -> list[Block]:
         if "skip" not in options:
             blocks.append(Block(page, line, fence[1], options, fence[3]))
     return blocks
+
+
+def mpi_settings() -> dict[str, str]:
+    return dict(re.findall(r"^(\w+)=(.*)$", (ROOT / "tests/mpi.env").read_text(), re.MULTILINE))

@@ -13,7 +13,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from blocks import ROOT, Block, read_blocks
+from blocks import ROOT, Block, mpi_settings, read_blocks
 
 # By command, as tests/outside names them.
 OUTSIDE = {"mpicc": "mpi", "mpirun": "mpi", "gnrun-mpi": "mpi", "jq": "jq", "dot": "dot", "pdflatex": "latex"}
@@ -125,7 +125,7 @@ def needs(block: Block) -> set[str]:
 
 def main(build: str, compiler: str, page: Path) -> int:
     os.environ["PATH"] = f"{build}/bin:{os.environ['PATH']}"
-    os.environ.update(HYDRA_IFACE="lo", UCX_TLS="self,sm")  # MPICH then needs no network.
+    os.environ.update(mpi_settings())
     flags = ["-std=c11", "-Wall", "-Werror", f"-I{ROOT}/include", f"-L{build}/lib", f"-Wl,-rpath,{build}/lib"]
     compile_command = shlex.join([compiler, "example.c", *flags, "-lgnet", "-lm", "-o", "example"])
     failures, status = broken_links(page), 0

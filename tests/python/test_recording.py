@@ -1,7 +1,7 @@
 import json
-import os
 import shutil
 import subprocess
+import sys
 import sysconfig
 from collections.abc import Callable
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any
 
 import gnet
 import pytest
+from blocks import mpi_settings
 from gnet import mpi
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -66,15 +67,33 @@ def test_calibration_is_that_of_gnrun(helpers: Path, tmp_path: Path) -> None:
     assert calibration.sizes.one_way.tolist() == [900, 950]
 
 
-def test_a_real_program_is_recorded(helpers: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+@pytest.fixture(params=["mpich", "openmpi"])
+def family(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> str:
+    settings = {"MPICC": f"mpicc.{request.param}", "MPIEXEC": f"mpiexec.{request.param}", **mpi_settings()}
+    for name, value in settings.items():
+        monkeypatch.setenv(name, value)
     if (status := subprocess.run([ROOT / "tests/outside", "mpi"], check=False).returncode) == SKIPPED:
-        pytest.skip("MPI does not work here")
+        pytest.skip(f"{request.param} does not work here")
     assert status == 0
-    monkeypatch.setenv("HYDRA_IFACE", "lo")
-    monkeypatch.setenv("UCX_TLS", "self,sm")
-    monkeypatch.setenv("PATH", f"{helpers}/../../bin{os.pathsep}{os.environ['PATH']}")
-    subprocess.run(["mpicc", "-g", ROOT / "examples/mpi/halo.c", "-o", tmp_path / "halo"], check=True)
-    recorded = mpi.record(
-        ["mpirun", "-n", 2, tmp_path / "halo", "blocking", 8, 4, 3], tmp_path / "run", calibration=False
-    )
+    return request.param
+
+
+def test_a_real_program_is_recorded(family: str, tmp_path: Path) -> None:
+    subprocess.run([f"mpicc.{family}", "-g", ROOT / "examples/mpi/halo.c", "-o", tmp_path / "halo"], check=True)
+    command = [f"mpiexec.{family}", "-n", 2, tmp_path / "halo", "blocking", 8, 4, 3]
+    recorded = mpi.record(command, tmp_path / "run", calibration=False)
     assert (recorded.exit_status, recorded.messages, recorded.bytes) == (0, 2 * 3, 2 * 3 * 8 * 8)
+
+
+def test_mpi4py_is_recorded_with_its_own_lines(family: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    """Its wheel opens the library late, and uses the calls of MPI 4 wherever it finds them."""
+    pytest.importorskip("mpi4py")
+    monkeypatch.setenv("MPI4PY_LIBMPI", {"mpich": "libmpich.so.12", "openmpi": "libmpi.so.40"}[family])
+    (tmp_path / "libmpi.so.12").symlink_to(f"/usr/lib/{sysconfig.get_config_var('MULTIARCH')}/libmpich.so.12")
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(tmp_path))  # Debian has a name of its own for MPICH.
+    script = ROOT / "tests/data/programs/exchange.py"
+    recorded = mpi.record([f"mpiexec.{family}", "-n", 2, sys.executable, script], tmp_path / "run", calibration=False)
+    assert (recorded.exit_status, recorded.messages, recorded.bytes, recorded.collectives) == (0, 10, 40960, 10)
+    sites = mpi.overlap(tmp_path / "run", "infiniband").to_dict()["sites"]
+    lines = {site["function"].removesuffix("_c"): site["line"] for site in sites if site["file"] == str(script)}
+    assert lines == {"MPI_Init_thread": 3, "MPI_Irecv": 7, "MPI_Isend": 7, "MPI_Waitall": 7, "MPI_Allreduce": 8}

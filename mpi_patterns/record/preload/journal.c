@@ -1,15 +1,11 @@
 /* Entries go straight into a shared mapping of the file, so they outlive the process without a call to the system. */
 #include "mpi_patterns/record/preload/journal.h"
 
-#include "base/arena.h"
 #include "base/compiler.h"
-#include "base/map.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <link.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -17,13 +13,15 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 enum {
     BLOCK_ENTRIES = 16384, /* A whole number of pages, of up to 128 KiB. */
     BLOCK_BYTES = BLOCK_ENTRIES * sizeof(gnmpii_entry),
-    SPIN_NANOSECONDS = 200, /* A loop that does less than this between tests is only waiting. */
+    SPIN_NANOSECONDS = 200,      /* A loop that does less than this between tests is only waiting. */
+    USAGE_NANOSECONDS = 1000000, /* Asking for the CPU time takes a call to the system. */
 };
 
 static struct {
@@ -33,19 +31,23 @@ static struct {
     int rank, file;
     off_t length;
     gnmpii_entry *block, *next, *end;
-    uint32_t operations;
-    gni_map sites;
-    gni_arena site_keys;
+    bool block_has_thread; /* Then it stays mapped. */
+    rec_entries *diverted;
+    uint32_t operations, threads;
+    uint32_t writer, last_writer; /* The thread that has the lock, and that of the last entry. */
+    int64_t usage_due, threads_at_first;
 } journal = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-/* Calls that the MPI library makes of itself are not the program's. */
-static _Thread_local bool inside_call __attribute__((tls_model("initial-exec")));
-
-static int64_t now(void)
+static int64_t read_clock(clockid_t clock)
 {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(clock, &time);
     return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
+}
+
+int64_t rec_now(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
 }
 
 /* The best of several means, since a clock may tick more coarsely than one reading takes. */
@@ -54,18 +56,42 @@ static uint32_t clock_cost(void)
     enum { TRIALS = 8, READINGS = 64 };
     int64_t least = INT64_MAX;
     for (int trial = 0; trial < TRIALS; trial++) {
-        int64_t first = now(), last = first;
+        int64_t first = rec_now(), last = first;
         for (int i = 0; i < READINGS; i++)
-            last = now();
+            last = rec_now();
         least = last - first < least ? last - first : least;
     }
     return (uint32_t)(least / READINGS);
 }
 
-void rec_give_up(const char *why)
+/* Up to a constant: the folder has a link from each. */
+static int64_t count_threads(void)
+{
+    struct stat folder;
+    int programs_errno = errno;
+    bool known = stat("/proc/self/task", &folder) == 0;
+    errno = programs_errno;
+    return known ? (int64_t)folder.st_nlink : 0;
+}
+
+static void give_up(const char *why)
 {
     if (atomic_exchange(&journal.open, false))
         fprintf(stderr, "gnet recorder: rank %d runs on unrecorded: %s\n", journal.rank, why);
+}
+
+bool rec_allocated(bool succeeded)
+{
+    if (!succeeded)
+        give_up(strerror(ENOMEM));
+    return succeeded;
+}
+
+static void unmap_block(void)
+{
+    if (journal.block != NULL && !journal.block_has_thread)
+        munmap(journal.block, BLOCK_BYTES);
+    journal.block_has_thread = false;
 }
 
 /* The space is claimed first: a mapped page that the disk has no room for would kill the program. */
@@ -83,8 +109,7 @@ static int map_next_block(void)
 #ifdef MADV_POPULATE_WRITE
     madvise(block, BLOCK_BYTES, MADV_POPULATE_WRITE); /* Cheaper than a fault for each page. */
 #endif
-    if (journal.block != NULL)
-        munmap(journal.block, BLOCK_BYTES);
+    unmap_block();
     journal.block = journal.next = block;
     journal.end = journal.block + BLOCK_ENTRIES;
     journal.length += BLOCK_BYTES;
@@ -95,24 +120,24 @@ static GNI_COLD bool grow(void)
 {
     int programs_errno = errno, failure = map_next_block();
     if (failure != 0)
-        rec_give_up(strerror(failure));
+        give_up(strerror(failure));
     errno = programs_errno;
     return failure == 0;
 }
 
-void rec_open(const char *folder, int rank, int ranks, bool threaded)
+void rec_open(const char *folder, int rank, int ranks)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, GNMPII_RANK_FILE, folder, rank);
     journal.rank = rank;
-    journal.threaded = threaded;
+    journal.threads_at_first = count_threads();
     journal.open = true;
     journal.file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (journal.file < 0) {
-        rec_give_up(errno == EEXIST ? "a recording holds one MPI job, and this is a second" : strerror(errno));
+        give_up(errno == EEXIST ? "a recording holds one MPI job, and this is a second" : strerror(errno));
     } else if (grow()) {
         gnmpii_record_header header = {
-            .version = 1, .rank = rank, .ranks = ranks, .clock_cost = clock_cost()};
+            .version = GNMPII_RECORD_VERSION, .rank = rank, .ranks = ranks, .clock_cost = clock_cost()};
         memcpy(header.magic, GNMPII_RECORD_MAGIC, sizeof header.magic);
         gethostname(header.host, sizeof header.host - 1);
         memcpy(journal.block, &header, sizeof header);
@@ -120,17 +145,41 @@ void rec_open(const char *folder, int rank, int ranks, bool threaded)
     }
 }
 
+bool rec_is_open(void)
+{
+    return journal.open;
+}
+
 void rec_close(void)
 {
     if (!atomic_exchange(&journal.open, false))
         return;
     off_t unused = (char *)journal.end - (char *)journal.next;
-    munmap(journal.block, BLOCK_BYTES);
+    unmap_block();
     if (ftruncate(journal.file, journal.length - unused) != 0 || close(journal.file) != 0)
         fprintf(stderr, "gnet recorder: rank %d cannot finish its file: %s\n", journal.rank, strerror(errno));
 }
 
-void rec_append(gnmpii_entry entry)
+void rec_expect_threads(void)
+{
+    journal.threaded = true;
+}
+
+void rec_lock(void)
+{
+    if (journal.threaded)
+        pthread_mutex_lock(&journal.lock);
+}
+
+void rec_unlock(void)
+{
+    if (journal.threaded)
+        pthread_mutex_unlock(&journal.lock);
+}
+
+/* Entries */
+
+static void write_entry(gnmpii_entry entry)
 {
     if (GNI_UNLIKELY(!journal.open || (journal.next == journal.end && !grow())))
         return;
@@ -140,6 +189,24 @@ void rec_append(gnmpii_entry entry)
     slot->span = entry.span;
     atomic_signal_fence(memory_order_release);
     slot->kind = entry.kind;
+}
+
+void rec_append(gnmpii_entry entry)
+{
+    enum {
+        OPERATIONS = 1 << GNMPII_ENTRY_SEND | 1 << GNMPII_ENTRY_RECEIVE | 1 << GNMPII_ENTRY_COLLECTIVE |
+                     1 << GNMPII_ENTRY_PUT | 1 << GNMPII_ENTRY_GET
+    };
+    if (GNI_UNLIKELY(journal.diverted != NULL)) {
+        rec_allocated(GNI_PUSH(*journal.diverted, entry));
+        return;
+    }
+    if (GNI_UNLIKELY(journal.writer != journal.last_writer)) {
+        write_entry((gnmpii_entry){GNMPII_ENTRY_SWITCH, .subject = journal.writer});
+        journal.last_writer = journal.writer;
+    }
+    journal.operations += OPERATIONS >> entry.kind & 1;
+    write_entry(entry);
 }
 
 void rec_append_data(const void *bytes, size_t length)
@@ -153,74 +220,96 @@ void rec_append_data(const void *bytes, size_t length)
     }
 }
 
-uint32_t rec_append_operation(gnmpii_entry entry)
+void rec_append_text(const char *text)
 {
-    rec_append(entry);
-    return journal.operations++;
+    rec_append_data(text, strlen(text) + 1);
 }
 
-static GNI_COLD uint32_t define_site(rec_site site)
+void rec_divert(rec_entries *kept)
 {
-    uint32_t number = (uint32_t)journal.sites.count;
-    const char *key = gni_arena_copy(&journal.site_keys, &site, 1, sizeof site);
-    if (key == NULL || !gni_map_set(&journal.sites, key, sizeof site, number))
-        rec_give_up(strerror(ENOMEM));
-
-    Dl_info symbol;
-    struct link_map *module = NULL;
-    char path[PATH_MAX];
-    bool found = dladdr1(site.address, &symbol, (void **)&module, RTLD_DL_LINKMAP) != 0 &&
-                 realpath(*module->l_name != '\0' ? module->l_name : "/proc/self/exe", path) != NULL;
-    /* The return address may belong to the next line; the byte before it is part of the call. */
-    uintptr_t address = (uintptr_t)site.address - 1 - (found ? module->l_addr : 0);
-    rec_append((gnmpii_entry){GNMPII_ENTRY_SITE, .message.bytes = (int64_t)address});
-    rec_append_data(site.function, strlen(site.function) + 1);
-    rec_append_data(found ? path : "", found ? strlen(path) + 1 : 1);
-    return number;
+    journal.diverted = kept;
 }
 
-rec_call rec_enter(rec_site site)
+uint32_t rec_operations(void)
 {
-    if (!journal.open || inside_call)
-        return (rec_call){0};
-    inside_call = true;
-    return (rec_call){.site = site, .recorded = true, .begin = now()};
+    return journal.operations;
 }
 
-bool rec_resume(const rec_call *call)
+/* Calls */
+
+static GNI_COLD void add_thread(rec_thread *thread)
 {
-    if (call->recorded && journal.threaded)
-        pthread_mutex_lock(&journal.lock);
-    return call->recorded;
+    write_entry((gnmpii_entry){.kind = GNMPII_ENTRY_THREAD});
+    if (!journal.open)
+        return;
+    *thread = (rec_thread){thread->inside_call, journal.threads++, journal.next - 1, 0};
+    journal.block_has_thread = true;
 }
 
-static bool continues_spin(const rec_call *call)
+void rec_begin_call(rec_thread *thread, uint32_t site, int64_t begin)
 {
-    if (call->flavour != GNMPII_CALL_POLL || journal.next == journal.block)
-        return false;
-    const gnmpii_entry *last = journal.next - 1;
-    bool polled = last->kind == GNMPII_ENTRY_CALL && last->flavour == GNMPII_CALL_POLL;
-    return polled && call->begin - last->span.end < SPIN_NANOSECONDS;
+    if (GNI_UNLIKELY(thread->state == NULL))
+        add_thread(thread);
+    if (!journal.open)
+        return;
+    thread->state->subject = site;
+    thread->state->span.begin = begin;
+    atomic_signal_fence(memory_order_release);
+    thread->state->flavour = 1;
+    journal.writer = thread->number;
 }
 
-static void append_call(const rec_call *call)
+void rec_resume_call(rec_thread *thread)
 {
-    uint32_t site = gni_map_find(&journal.sites, (const char *)&call->site, sizeof call->site);
-    if (GNI_UNLIKELY(site == GNI_NOT_FOUND))
-        site = define_site(call->site);
-    rec_append((gnmpii_entry){GNMPII_ENTRY_CALL, call->flavour, site, .span = {call->begin, call->begin}});
+    journal.writer = thread->number;
 }
 
-int rec_leave(const rec_call *call, int status)
+static uint64_t entries_before(const gnmpii_entry *place)
 {
-    if (!call->recorded)
-        return status;
-    inside_call = false;
-    if (journal.open && !continues_spin(call))
-        append_call(call);
-    if (journal.open)
-        journal.next[-1].span.end = now();
-    if (journal.threaded)
-        pthread_mutex_unlock(&journal.lock);
-    return status;
+    return (uint64_t)journal.length / sizeof *place - (uint64_t)(journal.end - place);
+}
+
+/* The thread's last call, if that was a poll which this one follows without a pause. */
+static gnmpii_entry *spin_before(const rec_thread *thread, int64_t begin)
+{
+    uint64_t first = entries_before(journal.block);
+    gnmpii_entry *last = thread->poll_end > first ? journal.block + (thread->poll_end - 1 - first) : NULL;
+    return last != NULL && begin - last->span.end < SPIN_NANOSECONDS ? last : NULL;
+}
+
+static GNI_COLD void append_usage(int64_t now)
+{
+    int64_t thread = read_clock(CLOCK_THREAD_CPUTIME_ID);
+    int64_t process = read_clock(CLOCK_PROCESS_CPUTIME_ID);
+    int64_t silent = count_threads() - journal.threads_at_first - (journal.threads - 1);
+    rec_append(
+        (gnmpii_entry){GNMPII_ENTRY_CPU, .subject = silent > 0 ? (uint32_t)silent : 0, .usage = {process, thread}});
+    journal.usage_due = now + USAGE_NANOSECONDS;
+}
+
+/* The clock is read last, so the recorder's own work counts as part of the call and never as computation. */
+static void append_call(rec_thread *thread, gnmpii_call_flavour flavour, uint32_t site, int64_t begin)
+{
+    int64_t end = rec_now();
+    if (GNI_UNLIKELY(end >= journal.usage_due || flavour == GNMPII_CALL_FINALIZE)) {
+        append_usage(end);
+        end = rec_now();
+    }
+    bool may_grow = journal.end - journal.next < 2;
+    rec_append((gnmpii_entry){GNMPII_ENTRY_CALL, flavour, site, .span = {begin, end}});
+    if (GNI_UNLIKELY(may_grow) && journal.open)
+        journal.next[-1].span.end = rec_now();
+    thread->poll_end = flavour == GNMPII_CALL_POLL ? entries_before(journal.next) : 0;
+}
+
+void rec_end_call(rec_thread *thread, gnmpii_call_flavour flavour, uint32_t site, int64_t begin)
+{
+    if (!journal.open)
+        return;
+    gnmpii_entry *spin = flavour == GNMPII_CALL_POLL ? spin_before(thread, begin) : NULL;
+    if (spin != NULL)
+        spin->span.end = rec_now();
+    else
+        append_call(thread, flavour, site, begin);
+    thread->state->flavour = 0;
 }

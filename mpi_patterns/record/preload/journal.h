@@ -1,50 +1,46 @@
-/* The rank's file, and the frame that every wrapper of an MPI function has:
- *
- *     rec_call call = REC_ENTER();
- *     int status = PMPI_Something(...);
- *     if (rec_resume(&call) && status == MPI_SUCCESS)
- *         rec_append(...);
- *     return rec_leave(&call, status);
- *
- * The clock is read first and last, so the recorder's own work counts as part of the call and never as computation.
- * The recorder sends no message, so it cannot disturb the program's, or hang where only some ranks have it. */
+/* The rank's file. All but rec_open and rec_is_open are for use while the lock is held. */
 #ifndef MPI_PATTERNS_RECORD_PRELOAD_JOURNAL_H
 #define MPI_PATTERNS_RECORD_PRELOAD_JOURNAL_H
 
-#include "mpi_patterns/record/format.h"
+#include "base/array.h"
+#include "mpi_patterns/record/preload/invocation.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 
-typedef struct rec_site {
-    const char *function;
-    const void *address;
-} rec_site;
-
-typedef struct rec_call {
-    rec_site site;
-    int64_t begin;
-    gnmpii_call_flavour flavour;
-    bool recorded;
-} rec_call;
-
-#define REC_ENTER() rec_enter((rec_site){__func__, __builtin_return_address(0)})
+typedef GNI_ARRAY(gnmpii_entry) rec_entries;
 
 /** On failure it says why, and the program runs on unrecorded. */
-void rec_open(const char *folder, int rank, int ranks, bool threaded);
+void rec_open(const char *folder, int rank, int ranks);
+bool rec_is_open(void);
 void rec_close(void);
-/** Ends the recording here, and says so. */
-void rec_give_up(const char *why);
+/** Ends the recording here and says so, unless the allocation succeeded. Gives that back. */
+bool rec_allocated(bool succeeded);
 
-rec_call rec_enter(rec_site site);
-/** Whether the call is recorded. If so, the recorder's state is this thread's alone until rec_leave. */
-bool rec_resume(const rec_call *call);
-/** Gives `status` back. */
-int rec_leave(const rec_call *call, int status);
+/** Until this is called, the lock costs nothing and guards nothing. */
+void rec_expect_threads(void);
+void rec_lock(void);
+void rec_unlock(void);
 
+int64_t rec_now(void);
 void rec_append(gnmpii_entry entry);
 void rec_append_data(const void *bytes, size_t length);
-/** Appends a send, a receive or a collective, and gives its number. */
-uint32_t rec_append_operation(gnmpii_entry entry);
+void rec_append_text(const char *text);
+/** Entries go to `kept` instead of the file, until this is called with NULL. */
+void rec_divert(rec_entries *kept);
+/** The number that the next operation will have. */
+uint32_t rec_operations(void);
+
+/** Marks the thread as inside a call, for whoever reads the file of a rank that hangs. */
+void rec_begin_call(rec_thread *thread, uint32_t site, int64_t begin);
+/** As it comes back from the library, before anything is appended for it. */
+void rec_resume_call(rec_thread *thread);
+void rec_end_call(rec_thread *thread, gnmpii_call_flavour flavour, uint32_t site, int64_t begin);
+
+/** Folds a value into a key. Keys of different values are as good as never equal. */
+static inline uint64_t rec_mix(uint64_t key, uint64_t value)
+{
+    key = (key ^ value) * 0x9E3779B97F4A7C15;
+    return (key ^ key >> 32) * 0xD6E8FEB86659FD93 + 1;
+}
 
 #endif

@@ -1,68 +1,96 @@
-/* The start and the end of a rank's recording. */
+/* A rank's recording lasts from the first MPI_Init or session until the last of them ends. */
 #include "mpi_patterns/record/preload/recorder.h"
 
 #include <gnet/mpi/record.h>
 
-#include <stdio.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #ifdef OPEN_MPI
-static const char own_family[] = "Open MPI", other_family[] = "MPICH";
+#define LIBRARY GNMPII_LIBRARY_OPEN_MPI
 #else
-static const char own_family[] = "MPICH", other_family[] = "Open MPI";
+#define LIBRARY GNMPII_LIBRARY_MPICH
 #endif
 
-/* The two families' handles differ in size, so no call could even be passed on. */
-static void refuse_other_family(void)
+static pthread_mutex_t lifetime_lock = PTHREAD_MUTEX_INITIALIZER;
+static int users;
+
+#ifdef MPI_SESSION_NULL
+#pragma weak PMPI_Group_from_session_pset /* The program's library may be older than the header. */
+#endif
+
+static MPI_Group all_ranks(const rec_call *call)
 {
-    static char version[1 << 14]; /* Longer than either's MPI_MAX_LIBRARY_VERSION_STRING. */
+    MPI_Group all = MPI_GROUP_NULL;
+    if (call->kind->detail != REC_SESSION)
+        PMPI_Comm_group(MPI_COMM_WORLD, &all);
+#ifdef MPI_SESSION_NULL
+    else
+        PMPI_Group_from_session_pset(*(MPI_Session *)call->in->arguments[2], "mpi://WORLD", &all);
+#endif
+    return all;
+}
+
+static void append_library(void)
+{
+    char version[1 << 14]; /* More than either's MPI_MAX_LIBRARY_VERSION_STRING. */
     int length;
     PMPI_Get_library_version(version, &length);
-    if (strncmp(version, other_family, strlen(other_family)) != 0)
-        return;
-    fprintf(stderr,
-            "gnet recorder: this program uses %s, but gnet was built for %s; build it with "
-            "-DMPI_C_COMPILER= and the program's mpicc\n",
-            other_family, own_family);
-    exit(EXIT_FAILURE);
+    version[strcspn(version, ",\n")] = '\0';
+    for (char *tab; (tab = strchr(version, '\t')) != NULL;)
+        *tab = ' ';
+    rec_append((gnmpii_entry){GNMPII_ENTRY_LIBRARY, .flavour = LIBRARY});
+    rec_append_text(version);
 }
 
-static int begin_recording(int status, rec_site site)
+static void begin_recording(const rec_call *call)
 {
     const char *folder = getenv(GNMPI_RECORD_VARIABLE);
-    if (status != MPI_SUCCESS || folder == NULL)
-        return status;
-    int rank, ranks, threads;
-    PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    PMPI_Comm_size(MPI_COMM_WORLD, &ranks);
-    PMPI_Query_thread(&threads);
-    rec_open(folder, rank, ranks, threads == MPI_THREAD_MULTIPLE);
-    rec_call call = rec_enter(site);
-    if (rec_resume(&call))
-        rec_begin_communicators();
-    return rec_leave(&call, status);
+    MPI_Group all = folder != NULL ? all_ranks(call) : MPI_GROUP_NULL;
+    if (all == MPI_GROUP_NULL)
+        return;
+    int rank, ranks;
+    PMPI_Group_rank(all, &rank);
+    PMPI_Group_size(all, &ranks);
+    rec_open(folder, rank, ranks);
+    rec_begin_communicators(all);
+    append_library();
 }
 
-int MPI_Init(int *argc, char ***argv)
+void rec_initialise(rec_call *call)
 {
-    refuse_other_family();
-    return begin_recording(PMPI_Init(argc, argv), (rec_site){__func__, __builtin_return_address(0)});
+    call->status = rec_invoke(call->in);
+    if (call->status != MPI_SUCCESS)
+        return;
+    bool is_session = call->kind->detail == REC_SESSION;
+    int threads = MPI_THREAD_MULTIPLE;
+    if (!is_session)
+        PMPI_Query_thread(&threads);
+    pthread_mutex_lock(&lifetime_lock);
+    if (threads == MPI_THREAD_MULTIPLE)
+        rec_expect_threads();
+    if (users++ == 0)
+        begin_recording(call);
+    pthread_mutex_unlock(&lifetime_lock);
+    rec_enter(call);
+    if (!is_session)
+        rec_describe_world();
+    rec_leave(call);
 }
 
-int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)
+void rec_finalise(rec_call *call)
 {
-    refuse_other_family();
-    return begin_recording(PMPI_Init_thread(argc, argv, required, provided),
-                           (rec_site){__func__, __builtin_return_address(0)});
-}
-
-int MPI_Finalize(void)
-{
-    rec_call call = REC_ENTER();
-    call.flavour = GNMPII_CALL_FINALIZE;
-    rec_resume(&call);
-    rec_leave(&call, MPI_SUCCESS);
-    rec_close();
-    return PMPI_Finalize();
+    pthread_mutex_lock(&lifetime_lock);
+    bool is_last = --users == 0;
+    pthread_mutex_unlock(&lifetime_lock);
+    rec_enter(call);
+    call->flavour = is_last ? GNMPII_CALL_FINALIZE : GNMPII_CALL_WAITING;
+    if (!is_last)
+        rec_run(call);
+    rec_leave(call);
+    if (is_last) {
+        rec_close();
+        call->status = rec_invoke(call->in);
+    }
 }

@@ -1,11 +1,10 @@
 /* The requests that are alive. Libraries reuse their handles, so a handle keeps its place in the map for good. */
+#include "mpi_patterns/record/preload/requests.h"
 #include "base/arena.h"
 #include "base/array.h"
 #include "base/map.h"
-#include "mpi_patterns/record/preload/recorder.h"
 
-#include <errno.h>
-#include <string.h>
+#include <stdlib.h>
 
 /* How many requests with one handle are searched for the right variable, before the oldest is taken. */
 enum { REACH = 64 };
@@ -17,7 +16,6 @@ typedef struct node {
 } node;
 
 typedef struct queue {
-    uintptr_t bits;
     node *first, **end;
 } queue;
 
@@ -28,7 +26,7 @@ static node *spare_nodes;
 
 static queue *find_queue(uintptr_t bits)
 {
-    uint32_t number = gni_map_find(&queue_numbers, (const char *)&bits, sizeof bits);
+    uint32_t number = gni_map_find_key(&queue_numbers, bits);
     return number != GNI_NOT_FOUND ? queues.items[number] : NULL;
 }
 
@@ -37,9 +35,8 @@ static queue *add_queue(uintptr_t bits)
     queue *added = gni_arena_alloc(&memory, 1, sizeof *added);
     if (added == NULL || !GNI_PUSH(queues, added))
         return NULL;
-    *added = (queue){.bits = bits, .end = &added->first};
-    return gni_map_set(&queue_numbers, (const char *)&added->bits, sizeof bits, (uint32_t)queues.count - 1) ? added
-                                                                                                            : NULL;
+    *added = (queue){.end = &added->first};
+    return gni_map_set_key(&queue_numbers, bits, (uint32_t)queues.count - 1) ? added : NULL;
 }
 
 void rec_remember(rec_handle handle, rec_request request)
@@ -48,7 +45,8 @@ void rec_remember(rec_handle handle, rec_request request)
     line = line != NULL ? line : add_queue(handle.bits);
     node *added = spare_nodes != NULL ? spare_nodes : gni_arena_alloc(&memory, 1, sizeof *added);
     if (line == NULL || added == NULL) {
-        rec_give_up(strerror(ENOMEM));
+        rec_allocated(false);
+        free(request.pattern.items);
         return;
     }
     spare_nodes = added->next;
@@ -82,6 +80,7 @@ void rec_forget(rec_handle handle)
     if (link == NULL)
         return;
     node *gone = *link;
+    free(gone->request.pattern.items);
     *link = gone->next;
     if (gone->next == NULL)
         line->end = link;

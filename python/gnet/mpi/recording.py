@@ -66,7 +66,7 @@ class Calibration(Record):
 def record(command: Command, folder: Path, *, calibration: bool = True, helpers: Path | None = None) -> Recording:
     """Runs an unmodified MPI program, and records it. A program that fails shows in `exit_status`.
 
-    The recorder is that of a gnrun on the PATH which was built with MPI, or the one in the folder `helpers`.
+    The recorder is the one in the folder `helpers`, or else this package's, or that of a gnrun on the PATH.
     """
     exit_status = ffi.new("int *")
     with _launching(command, helpers) as (words, options):
@@ -107,9 +107,17 @@ def _launching(command: Command, helpers: Path | None) -> Iterator[tuple[C, C]]:
     memory = Memory()
     words = shlex.split(command) if isinstance(command, str) else command
     texts = [memory.text(word if isinstance(word, os.PathLike) else str(word)) for word in words]
-    options = memory.new("gnmpi_launch_options *", {"helpers": memory.text(helpers)})
+    options = memory.new("gnmpi_launch_options *", {"helpers": memory.text(helpers or _own_helpers())})
     with reporting(memory, options.reporter):
         yield memory.new("char *[]", [*texts, ffi.NULL]), options
+
+
+def _own_helpers() -> Path | None:
+    """Where pip put them, since its gnrun need not be on the PATH."""
+    from importlib.metadata import distributions  # It is slow to import.
+
+    files = (file for package in distributions(name="gnet") for file in package.files or ())
+    return next((str(file.locate().parent) for file in files if file.name == "gnet-recorder.so"), None)
 
 
 def _page_of(measured: C, title: str) -> str:

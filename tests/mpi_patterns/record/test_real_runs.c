@@ -1,53 +1,20 @@
 /* Recording real MPI jobs. The machine may be busy, so counts are exact and times have wide margins. */
-#include "tests/gnrun.h"
+#include "tests/mpi_patterns/record/real.h"
 
 #include <gnet/mpi_patterns.h>
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
-static const char scenarios[] = MPI_PROGRAMS "/scenarios", halo[] = MPI_PROGRAMS "/halo";
-
-#define RECORD(folder, ranks, ...)                                                                                     \
-    RUN_GNRUN("record", "-o", folder, "--no-calibration", "--", MPIEXEC, "-n", ranks, __VA_ARGS__)
-
-static const cJSON *overlap_of(const char *folder)
-{
-    gnrun_result result = RUN_GNRUN("overlap", folder, "--machine", "infiniband", "--json");
-    EXPECT_STATUS(result, 0);
-    return result.json;
-}
-
-static const cJSON *site_of(const cJSON *overlap, const char *function)
-{
-    const cJSON *site;
-    cJSON_ArrayForEach(site, json_at(overlap, "sites"))
-    {
-        if (strcmp(json_text(site, "function"), function) == 0)
-            return site;
-    }
-    return NULL;
-}
-
-static void expect_messages(const char *folder, double messages, double bytes)
-{
-    const cJSON *overlap = overlap_of(folder);
-    EXPECT_EQUAL(json_number(overlap, "messages"), messages);
-    EXPECT_EQUAL(json_number(overlap, "bytes"), bytes);
-    EXPECT_EQUAL(json_number(overlap, "unmatched"), 0);
-    EXPECT_EQUAL(json_length(overlap, "unmodelled"), 0);
-    gnrun_result replay = RUN_GNRUN("mpi", folder, "--json");
-    EXPECT_STATUS(replay, 0);
-    EXPECT_EQUAL(json_number(replay.json, "messages"), messages);
-}
+#define SCENARIOS build_program("./scenarios", PROGRAMS "scenarios.c")
+#define HALO build_program("./halo", SOURCE_DIR "/examples/mpi/halo.c")
 
 static void every_kind_of_message_is_counted(void)
 {
     const double messages = 4 + 160 + 3 + 3 + 3, bytes = 40 + 640 + 180 + 60 + 262152;
-    EXPECT_STATUS(RECORD("two", "2", scenarios, "messages"), 0);
+    EXPECT_STATUS(RECORD("two", "2", SCENARIOS, "messages"), 0);
     expect_messages("two", 2 * messages, 2 * bytes);
-    EXPECT_STATUS(RECORD("four", "4", scenarios, "messages"), 0);
+    EXPECT_STATUS(RECORD("four", "4", SCENARIOS, "messages"), 0);
     expect_messages("four", 4 * messages, 4 * bytes);
 }
 
@@ -73,6 +40,7 @@ static void write_collectives(gnmpi_program *program, int rank, gnmpi_comm half)
         {GNMPI_REDUCE_SCATTER, half, .bytes = 8},
     };
     gnmpi_begin_rank(program, rank);
+    gnmpi_collective(program, (gnmpi_call){.kind = GNMPI_BARRIER}); /* Ranks wait for each other as they split. */
     int other = 1 - gnmpi_comm_rank(program, half);
     gnmpi_sendrecv(program, 44, other, 0, 44, other, 0, half);
     for (size_t i = 0; i < sizeof calls / sizeof *calls; i++)
@@ -88,7 +56,7 @@ static uint32_t next_transfer(const gnmpi_schedule *schedule, uint32_t from)
 
 static void collectives_replay_as_the_same_program_written_out(void)
 {
-    EXPECT_STATUS(RECORD("all", "4", scenarios, "collectives"), 0);
+    EXPECT_STATUS(RECORD("all", "4", SCENARIOS, "collectives"), 0);
     EXPECT_EQUAL(json_number(overlap_of("all"), "collectives"), 4 * 16);
     gnmpi_program *program = gnmpi_program_create(4);
     gnmpi_comm half = gnmpi_comm_split(program, GNMPI_COMM_WORLD, (int[]){0, 1, 0, 1}, (int[]){0, -1, -2, -3});
@@ -111,12 +79,12 @@ static void collectives_replay_as_the_same_program_written_out(void)
 
 static void the_solver_gives_its_usual_answer_and_hides_nothing_when_it_blocks(void)
 {
-    REQUIRE(system(MPIEXEC " -n 1 " MPI_PROGRAMS "/halo blocking 4096 8 10 >alone") == 0);
-    gnrun_result blocking = RECORD("blocking", "2", halo, "blocking", "4096", "4", "10");
+    gnrun_result blocking = RECORD("blocking", "2", HALO, "blocking", "4096", "4", "10");
+    REQUIRE(system("${MPIEXEC:-mpiexec} -n 1 ./halo blocking 4096 8 10 >alone") == 0);
     EXPECT_STATUS(blocking, 0);
     EXPECT_CONTAINS(blocking.out, "mean temperature after 10 steps: 20.0");
     EXPECT_TEXT(blocking.out, read_whole_file("alone"));
-    EXPECT_TEXT(RECORD("overlapped", "4", halo, "overlapped", "4096", "2", "10").out, blocking.out);
+    EXPECT_TEXT(RECORD("overlapped", "4", HALO, "overlapped", "4096", "2", "10").out, blocking.out);
     EXPECT_EQUAL(json_number(overlap_of("overlapped"), "bytes"), 6 * 10 * 32768);
 
     const cJSON *overlap = overlap_of("blocking");
@@ -133,29 +101,30 @@ static void the_solver_gives_its_usual_answer_and_hides_nothing_when_it_blocks(v
 
 static void an_eager_message_behind_computation_is_hidden(void)
 {
-    EXPECT_STATUS(RECORD("eager", "2", scenarios, "eager"), 0);
-    const cJSON *overlap = overlap_of("eager"), *receive = site_of(overlap, "MPI_Irecv");
+    EXPECT_STATUS(RECORD("eager", "2", SCENARIOS, "eager"), 0);
+    const cJSON *overlap = overlap_of("eager"), *receive = site_of(overlap, "MPI_Irecv", 0);
     CU_ASSERT(json_number(receive, "mu") > 0.45); /* 1000 ns in flight and 200 of overhead: 0.83, if all five are. */
-    EXPECT_EQUAL(json_number(site_of(overlap, "MPI_Send"), "mu"), 0);
+    EXPECT_EQUAL(json_number(site_of(overlap, "MPI_Send", 0), "mu"), 0);
     CU_ASSERT(json_number(overlap, "ranks/1/computation") >= 300e6);
 }
 
 static void output_and_exit_status_are_the_programs(void)
 {
-    gnrun_result result = RUN_GNRUN("record", "-q", "-o", "a/b", "--no-calibration", "--", MPIEXEC, "-n", "2",
-                                    scenarios, "unmodelled", "7");
+    gnrun_result result = RUN_GNRUN("record", "-q", "-o", "a/b", "--no-calibration", "--", mpiexec(), "-n", "2",
+                                    SCENARIOS, "unmodelled", "7");
     EXPECT_STATUS(result, 7);
     EXPECT_TEXT(result.out, "unmodelled is done\n");
-    EXPECT_TEXT(result.err, "");
+    CU_ASSERT(strstr(result.err, "gnet") == NULL && strstr(result.err, "a/b") == NULL);
     const cJSON *overlap = overlap_of("a/b");
-    EXPECT_EQUAL(json_length(overlap, "unmodelled"), 2);
-    EXPECT_EQUAL(json_number(overlap, "unmodelled/MPI_Neighbor_allgather"), 6);
-    EXPECT_CONTAINS(RUN_GNRUN("mpi", "a/b").err, "MPI_Ineighbor_alltoallv (2)");
+    EXPECT_EQUAL(json_length(overlap, "unmodelled"), 3);
+    EXPECT_EQUAL(json_number(overlap, "unmodelled/MPI_File_write_at_all"), 6);
+    CU_ASSERT(json_number(overlap, "uncertain") > 0);
+    EXPECT_CONTAINS(RUN_GNRUN("mpi", "a/b").err, "MPI_File_open (2)");
 }
 
 static void a_killed_run_is_read_as_far_as_it_got(void)
 {
-    gnrun_result result = RECORD("killed", "2", scenarios, "killed");
+    gnrun_result result = RECORD("killed", "2", SCENARIOS, "killed");
     CU_ASSERT(result.status != 0);
     EXPECT_CONTAINS(result.err, "2 of 2 ranks did not reach MPI_Finalize");
     expect_messages("killed", 20, 80);
@@ -164,7 +133,7 @@ static void a_killed_run_is_read_as_far_as_it_got(void)
 
 static void threads_share_a_file_and_an_older_recording_is_kept(void)
 {
-    EXPECT_STATUS(RECORD("again", "1", scenarios, "threads"), 0);
+    EXPECT_STATUS(RECORD("again", "1", SCENARIOS, "threads"), 0);
     write_scratch_file("again/notes.txt", "mine");
     gnrun_result nothing = RUN_GNRUN("record", "-o", "again", "--", "true");
     EXPECT_STATUS(nothing, 1);
@@ -172,7 +141,7 @@ static void threads_share_a_file_and_an_older_recording_is_kept(void)
     EXPECT_CONTAINS(RUN_GNRUN("record", "-o", "again", "--", "no-such-launcher").err, "cannot be run");
     expect_messages("again", 6000, 24000);
 
-    EXPECT_STATUS(RECORD("again", "1", scenarios, "none"), 0);
+    EXPECT_STATUS(RECORD("again", "1", SCENARIOS, "none"), 0);
     expect_messages("again", 0, 0);
     expect_messages("again/previous", 6000, 24000);
     EXPECT_TEXT(read_whole_file("again/notes.txt"), "mine");
@@ -182,12 +151,12 @@ static void threads_share_a_file_and_an_older_recording_is_kept(void)
 
 static void a_recording_comes_with_its_machine(void)
 {
-    gnrun_result result = RUN_GNRUN("record", "-o", "usual", "--json", "--", MPIEXEC, "-n", "2", scenarios, "none");
+    gnrun_result result = RUN_GNRUN("record", "-o", "usual", "--json", "--", mpiexec(), "-n", "2", SCENARIOS, "none");
     EXPECT_STATUS(result, 0);
     EXPECT_EQUAL(json_number(result.json, "calls"), 4);
     if (strstr(result.err, "too busy") != NULL) {
         EXPECT_CONTAINS(RUN_GNRUN("overlap", "usual").err, "the preset 'cluster'");
-        EXPECT_STATUS(RUN_GNRUN("calibrate", "-o", "usual/machine.json", "--seconds", "0", "--", MPIEXEC, "-n", "2"),
+        EXPECT_STATUS(RUN_GNRUN("calibrate", "-o", "usual/machine.json", "--seconds", "0", "--", mpiexec(), "-n", "2"),
                       0);
     }
     gnmpi_machine machine;
@@ -200,7 +169,7 @@ static void a_recording_comes_with_its_machine(void)
                  json_number(RUN_GNRUN("mpi", "usual", "--json").json, "time"));
 
     const char *calibration = read_whole_file("usual/machine.json");
-    gnrun_result alone = RUN_GNRUN("calibrate", "-o", "usual/machine.json", "--", MPIEXEC, "-n", "1");
+    gnrun_result alone = RUN_GNRUN("calibrate", "-o", "usual/machine.json", "--", mpiexec(), "-n", "1");
     EXPECT_STATUS(alone, 1);
     EXPECT_CONTAINS(alone.err, "needs 2 ranks");
     EXPECT_TEXT(read_whole_file("usual/machine.json"), calibration);
@@ -208,13 +177,6 @@ static void a_recording_comes_with_its_machine(void)
 
 int main(void)
 {
-    if (access(scenarios, X_OK) != 0 || access(MPIEXEC, X_OK) != 0) {
-        puts("skipped: there is no MPI (Debian: mpich libmpich-dev)");
-        return TEST_SKIPPED;
-    }
-    setenv("HYDRA_IFACE", "lo", false);
-    setenv("UCX_TLS", "self,sm", false);
-    setenv("MPIEXEC_TIMEOUT", "60", false);
     return RUN_TESTS(TEST(every_kind_of_message_is_counted), TEST(collectives_replay_as_the_same_program_written_out),
                      TEST(the_solver_gives_its_usual_answer_and_hides_nothing_when_it_blocks),
                      TEST(an_eager_message_behind_computation_is_hidden), TEST(output_and_exit_status_are_the_programs),

@@ -182,15 +182,11 @@ static void collectives(void)
 
 static void unmodelled(void)
 {
-    MPI_Comm line;
-    MPI_Request request;
-    MPI_Cart_create(WORLD, 1, &ranks, &(int){1}, 0, &line);
+    MPI_File file;
+    CHECK(MPI_File_open(WORLD, "written", MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL, &file) == MPI_SUCCESS);
     for (int i = 0; i < 3; i++)
-        MPI_Neighbor_allgather(out, 1, MPI_INT, in, 1, MPI_INT, line);
-    MPI_Ineighbor_alltoallv(out, (int[]){1, 1}, (int[]){0, 1}, MPI_INT, in + 2, (int[]){1, 1}, (int[]){0, 1}, MPI_INT,
-                            line, &request);
-    MPI_Wait(&request, MPI_STATUS_IGNORE);
-    CHECK(in[0] == previous && in[3] == next);
+        CHECK(MPI_File_write_at_all(file, (MPI_Offset)4 * rank, out, 1, MPI_INT, MPI_STATUS_IGNORE) == MPI_SUCCESS);
+    MPI_File_close(&file);
 }
 
 static void *talk_to_self(void *tag)
