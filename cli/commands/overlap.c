@@ -134,6 +134,8 @@ static int run(const cli_command *command, char **arguments)
     const char *path = paths.items[0];
     bool is_profile = paths.count > 1 || gnmpi_is_profile(path);
     bool is_recording = !is_profile && gnmpi_is_recording(path);
+    if (paths.count > 1 && gnmpi_is_recording(path) && !gnmpi_is_profile(path))
+        cli_usage_error(command, "only PyTorch traces can be measured together, and '%s' is not one", path);
     if (!is_recording && (machine != NULL || changes.count > 0))
         cli_usage_error(command, "--machine and --set are for a recording, and '%s' is not one", path);
     for (size_t i = 0; i < paths.count; i++)

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "mpi_patterns/formats/formats.h"
 
+#include <gnet/mpi/profile.h>
 #include <gnet/mpi/record.h>
 
 #include <stdlib.h>
@@ -70,6 +71,10 @@ gn_status gnmpi_read_schedule_reporting(const char *path, const char *algorithms
                                         gnmpi_schedule **out, gn_error *error)
 {
     *out = NULL;
+    if (path != NULL && (gnmpi_is_recording(path) || strstr(path, ".json") != NULL) && gnmpi_is_profile(path))
+        return gni_fail_at(error, GN_ERR_MODEL, (gn_origin){.file = path},
+                           "holds JSON, not a schedule; a PyTorch trace cannot be replayed, but 'gnrun overlap' "
+                           "measures it");
     if (gnmpi_is_recording(path))
         return read_recording(path, algorithms, reporter, out, error);
     gnmpii_lines lines;

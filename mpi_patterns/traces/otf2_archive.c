@@ -76,6 +76,15 @@ const char *gnmpii_otf2_string(const otf2_archive *archive, OTF2_StringRef id)
     return text != NULL ? text : "";
 }
 
+uint32_t gnmpii_otf2_number_of(otf2_archive *archive, gni_map *numbers, const void *key, size_t size)
+{
+    uint32_t number = gni_map_find(numbers, key, size), next = (uint32_t)numbers->count;
+    if (number != GNI_NOT_FOUND)
+        return number;
+    const char *copy = gni_arena_copy(&archive->memory, key, 1, size);
+    return copy != NULL && gni_map_set(numbers, copy, size, next) ? next : GNI_NOT_FOUND;
+}
+
 static OTF2_CallbackCode kept(otf2_archive *archive, bool succeeded)
 {
     return gnmpii_otf2_has_memory(archive, succeeded) ? OTF2_CALLBACK_SUCCESS : OTF2_CALLBACK_INTERRUPT;
@@ -278,5 +287,7 @@ void gnmpii_close_otf2(otf2_archive *archive)
     free(archive->comms.items);
     free(archive->calls.items);
     free(archive->records.items);
+    free(archive->surplus.items);
+    gni_map_release(&archive->channels);
     gni_arena_release(&archive->memory);
 }

@@ -98,7 +98,7 @@ typedef struct otf2_record {
     uint64_t sent, received;
     OTF2_CommRef comm; /* OTF2_UNDEFINED_COMM where it is not described. */
     uint32_t peer, tag;
-    uint32_t link; /* A completion's start; a start's number in the recording; a collective's in its communicator. */
+    uint32_t link; /* A completion's start. A message's channel or a collective's turn, then its operation. */
     uint8_t action, kind, mode;
 } otf2_record;
 
@@ -134,6 +134,8 @@ typedef struct otf2_archive {
     int rank_count;
     GNI_ARRAY(otf2_call) calls;
     GNI_ARRAY(otf2_record) records;
+    gni_map channels;
+    GNI_ARRAY(int64_t) surplus; /* Of sends over receives, by channel. */
     gni_arena memory;
     gn_error error;
 } otf2_archive;
@@ -148,6 +150,8 @@ void gnmpii_close_otf2(otf2_archive *archive);
 void *gnmpii_otf2_find(const otf2_archive *archive, otf2_table table, uint64_t id);
 /** "" if it is not defined. */
 const char *gnmpii_otf2_string(const otf2_archive *archive, OTF2_StringRef id);
+/** Numbers keys from 0, in the order in which they are first seen. GNI_NOT_FOUND without memory. */
+uint32_t gnmpii_otf2_number_of(otf2_archive *archive, gni_map *numbers, const void *key, size_t size);
 
 /* Each of these gives whether all is well, and otherwise notes the archive's first failure. */
 bool gnmpii_otf2_refuse(otf2_archive *archive, const char *format, ...) GN_PRINTF(2, 3);

@@ -79,7 +79,7 @@ static known_site make_site(const writer *out, const char *function, const otf2_
         const char *name = gnmpii_otf2_string(out->archive, caller->name);
         const char *file = gnmpii_otf2_string(out->archive, caller->file);
         bool has_line = *file != '\0' && caller->line > 0 && caller->line <= INT32_MAX;
-        made.routine = name;
+        made.routine = has_line ? name : NULL;
         made.origin = has_line ? (gn_origin){file, (int)caller->line} : (gn_origin){.file = name};
     }
     return (known_site){gnmpii_record_site(out->builder, made), role_of(function)};
@@ -89,7 +89,7 @@ static known_site make_site(const writer *out, const char *function, const otf2_
 static bool find_site(writer *out, const otf2_call *call, known_site *found)
 {
     const void *key[] = {call->function, call->caller};
-    uint32_t number = gni_map_find(&out->site_numbers, (const char *)key, sizeof key);
+    uint32_t number = gnmpii_otf2_number_of(out->archive, &out->site_numbers, key, sizeof key);
     if (number < out->sites.count) {
         *found = out->sites.items[number];
         return true;
@@ -97,9 +97,7 @@ static bool find_site(writer *out, const otf2_call *call, known_site *found)
     *found = (known_site){GNMPII_NONE, role_of(call->function)};
     if (found->role != QUERY && found->role != PAUSE)
         *found = make_site(out, call->function, call->caller);
-    const char *kept = gni_arena_copy(&out->archive->memory, key, 1, sizeof key);
-    return kept != NULL && gni_map_set(&out->site_numbers, kept, sizeof key, (uint32_t)out->sites.count) &&
-           GNI_PUSH(out->sites, *found);
+    return number != GNI_NOT_FOUND && GNI_PUSH(out->sites, *found);
 }
 
 /* MPI_COMM_SELF is another one on each rank. */
@@ -161,8 +159,7 @@ static gnmpii_call_flavour add_records(const writer *out, const otf2_call *call,
         if (record->action == RECORD_STARTS)
             start(out, record, role);
         else if (begun->action == RECORD_STARTS)
-            gnmpii_record_completion(out->builder, (gnmpii_completed){begun->link, (int)begun->peer, (int)begun->tag,
-                                                                      record->action == RECORD_CANCELS});
+            gnmpii_record_completion(out->builder, (gnmpii_completed){.operation = begun->link});
     }
     if (call->first_record == call->end_record)
         return flavour_without_records(out, role);

@@ -1,4 +1,5 @@
-/* Piecing together what an OTF2 archive tells in several places: a request's start and end, and a collective's size. */
+/* Piecing together what an OTF2 archive tells in several places: a request's start and end, a collective's size, and
+ * which messages can be told apart. */
 #include "mpi_patterns/traces/otf2_archive.h"
 
 #include <gnet/mpi/program.h>
@@ -56,6 +57,30 @@ static uint32_t place_in(const otf2_group *group, uint32_t world_rank)
     return place;
 }
 
+/* Counts a message among all with its communicator, ends and tag, which MPI pairs in their order. False without memory.
+ */
+static bool add_to_channel(otf2_archive *archive, const otf2_group *group, int rank, otf2_record *start)
+{
+    bool sends = start->kind == GNMPII_SEND, is_member = group->members != NULL && start->peer < (uint32_t)group->size;
+    uint32_t own = (uint32_t)rank, peer = is_member ? (uint32_t)group->members[start->peer] : own;
+    const uint32_t key[] = {start->comm, sends ? own : peer, sends ? peer : own, start->tag};
+    start->link = gnmpii_otf2_number_of(archive, &archive->channels, key, sizeof key);
+    if (start->link == GNI_NOT_FOUND || (start->link == archive->surplus.count && !GNI_PUSH(archive->surplus, 0)))
+        return false;
+    archive->surplus.items[start->link] += sends ? 1 : -1;
+    return true;
+}
+
+/* Where the trace leaves out some of a channel's sends or receives, the others would find the wrong partners. */
+static void lose_doubtful_receives(otf2_archive *archive)
+{
+    for (size_t i = 0; i < archive->records.count; i++) {
+        otf2_record *start = &archive->records.items[i];
+        if (start->action == RECORD_STARTS && start->kind == GNMPII_RECEIVE && archive->surplus.items[start->link] != 0)
+            start->action = RECORD_IS_LOST;
+    }
+}
+
 /* Puts a start in the recording's terms, or marks it as lost. False without memory. */
 static bool translate(otf2_archive *archive, int rank, otf2_record *start)
 {
@@ -73,7 +98,7 @@ static bool translate(otf2_archive *archive, int rank, otf2_record *start)
     if (group->has_world_peers)
         start->peer = place_in(group, start->peer);
     if (!is_collective)
-        return true;
+        return add_to_channel(archive, group, rank, start);
     start->tag = kinds[start->tag];
     start->peer = has_root(start->tag) ? start->peer : 0;
     comm->made = comm->rank == rank ? comm->made : 0;
@@ -91,7 +116,7 @@ static void complete(otf2_record *start, otf2_record *completion)
     if (completion->comm != OTF2_UNDEFINED_COMM) {
         *start = *completion;
         start->action = RECORD_STARTS;
-    } else if (completion->action == RECORD_CANCELS && start->comm == OTF2_UNDEFINED_COMM) {
+    } else if (completion->action == RECORD_CANCELS) {
         start->action = RECORD_DOES_NOTHING;
     }
 }
@@ -146,5 +171,7 @@ bool gnmpii_link_otf2_requests(otf2_archive *archive)
     bool linked = true;
     for (int rank = 0; rank < archive->rank_count && linked; rank++)
         linked = link_rank(archive, rank);
+    if (linked)
+        lose_doubtful_receives(archive);
     return gnmpii_otf2_has_memory(archive, linked);
 }

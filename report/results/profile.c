@@ -77,4 +77,6 @@ void gn_report_add_profile(gn_report *report, const gnmpi_profile *profile)
     add_parts(report, profile->collectives, profile->collective_count);
     gn_report_add_table(report, "Steps", "step|kernels|mu|hidden us|exposed us");
     add_parts(report, profile->steps, profile->step_count);
+    gn_report_add_table(report, "Ranks", "rank|kernels|mu|hidden us|exposed us");
+    add_parts(report, profile->ranks, profile->rank_count);
 }

@@ -114,6 +114,12 @@ def test_two_jobs_are_not_mixed(tmp_path):
         mpi.profile(tmp_path)
 
 
+def test_a_trace_is_not_a_schedule(tmp_path):
+    for path in (write(tmp_path / "a.json.gz", QUARTER_HIDDEN), tmp_path):
+        with pytest.raises(gnet.ModelError, match="a PyTorch trace cannot be replayed"):
+            mpi.load(path)
+
+
 WHOLE = json.dumps({"traceEvents": QUARTER_HIDDEN}).encode()
 REFUSED = {
     "is empty": b"",

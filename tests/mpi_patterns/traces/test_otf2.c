@@ -100,6 +100,28 @@ static void what_the_trace_leaves_out_is_uncertain(void)
     EXPECT_EQUAL(json_number(json, "uncertain"), 2 * (10 + 20 + 40));
 }
 
+/* Written by EZTrace 2.0. Rank 0 sends 800,000 bytes to an MPI_Irecv, of which it tells nothing, and after an
+ * all-reduce 800 with the same tag to an MPI_Recv. Then it sends 80 in a communicator with the ranks reversed. */
+static void a_receive_never_takes_the_send_of_one_that_is_left_out(void)
+{
+    const char *archive = SOURCE_DIR "/tests/data/otf2/eztrace";
+    const cJSON *json = overlap_of(archive);
+    EXPECT_EQUAL(json_number(json, "bytes"), 800880);
+    EXPECT_EQUAL(json_number(json, "collectives"), 2);
+    EXPECT_EQUAL(json_number(json, "unmatched"), 2);
+    EXPECT_EQUAL(json_number(json, "unmodelled/MPI_Recv"), 1);
+    EXPECT_STATUS(RUN_GNRUN("mpi", archive), 0);
+}
+
+static void the_machine_beside_the_anchor_is_used(void)
+{
+    REQUIRE(write_otf2(exchange()));
+    write_scratch_file("archive/machine.json", "{\"L\": 123}");
+    EXPECT_CONTAINS(RUN_GNRUN("overlap", OTF2_ANCHOR).out, "L=123 ");
+    EXPECT_CONTAINS(RUN_GNRUN("mpi", OTF2_ANCHOR).out, "L=123 ");
+    EXPECT_CONTAINS(RUN_GNRUN("sweep", "mpi", OTF2_ANCHOR, "--vary", "o=1,2", "--json").out, "\"mu\"");
+}
+
 static void expect_refusal(const char *path, const char *message)
 {
     gnrun_result result = RUN_GNRUN("overlap", path);
@@ -117,6 +139,7 @@ static void bad_archives_are_named_for_what_they_are(void)
     expect_refusal(OTF2_ANCHOR, "archive/traces/1.evt is missing");
     REQUIRE(truncate("archive/traces.def", 60) == 0);
     expect_refusal(OTF2_ANCHOR, "archive/traces.def is cut short");
+    expect_refusal("archive/traces/0.evt", "is a part of an OTF2 trace");
     REQUIRE(truncate(OTF2_ANCHOR, 20) == 0);
     expect_refusal(OTF2_ANCHOR, "is cut short");
     expect_refusal(write_scratch_file("paper.otf2", "%PDF-1.4"), "is a PDF document, not the anchor file");
@@ -129,5 +152,7 @@ int main(void)
         return TEST_SKIPPED;
     return RUN_TESTS(TEST(public_traces_have_their_counts), TEST(requests_find_their_partners),
                      TEST(regions_name_the_sites), TEST(collectives_have_their_sizes),
-                     TEST(what_the_trace_leaves_out_is_uncertain), TEST(bad_archives_are_named_for_what_they_are));
+                     TEST(what_the_trace_leaves_out_is_uncertain),
+                     TEST(a_receive_never_takes_the_send_of_one_that_is_left_out),
+                     TEST(the_machine_beside_the_anchor_is_used), TEST(bad_archives_are_named_for_what_they_are));
 }
