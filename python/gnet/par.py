@@ -27,12 +27,7 @@ class Statement:
     transformed: str | None
 
 
-class _Analysis(Record):
-    statements: list[Statement]
-    dependences: Table
-
-
-class Result(_Analysis, _report.Reportable):
+class Result(Record, _report.Reportable):
     """The fields of `gnrun par --json`."""
 
     interrupted: bool
@@ -40,12 +35,14 @@ class Result(_Analysis, _report.Reportable):
     time: float
     message_count: int
     overlap: Overlap
+    statements: list[Statement]
+    dependences: Table
     messages: Table
     arrays: dict[str, Array]
     mpi: mpi.Result  # The ranks and the critical path.
 
     def __getstate__(self) -> dict[str, Any]:
-        self._member("messages")
+        self._members = {name: self._member(name) for name in self._members}
         return super().__getstate__()
 
     def __repr__(self) -> str:
@@ -59,12 +56,12 @@ class Program:
 
     @property
     def statements(self) -> list[Statement]:
-        return _Analysis(described(lib.par_program_describe, self._c)).statements
+        return Result(described(lib.par_program_describe, self._c)).statements
 
     @property
     def dependences(self) -> Table:
         """The edges of the synchronisation graph."""
-        return _Analysis(described(lib.par_graph_describe, self._graph)).dependences
+        return Table.of_rows(self._describe_dependences())
 
     def to_dot(self) -> str:
         """The synchronisation graphs, for Graphviz."""
@@ -91,7 +88,7 @@ class Program:
         with tracing_to(trace_file, lib.gnmpi_run_sim(lib.par_run_mpi(run)), self.name, NANOSECOND):
             found = ffi.new("par_result *", fetch(lib.par_run_finish, run))
         members = described(lib.par_result_describe, found) | described(lib.par_program_describe, self._c)
-        members |= described(lib.par_graph_describe, self._graph)
+        members["dependences"] = self._describe_dependences  # Finding them takes about as long as the run.
         if not summary:
             messages, arrays = _copy(found.messages, found.message_count), _copy(found.arrays, found.array_count)
             members["messages"] = partial(self._describe_messages, messages, arrays)
@@ -103,6 +100,9 @@ class Program:
 
     def _start(self, options: C, machine: mpi.Machine, run_options: C) -> C:
         return own(fetch(lib.par_run_create, self._c, options, machine._c, run_options), lib.par_run_destroy, self._c)
+
+    def _describe_dependences(self) -> Plain:
+        return described(lib.par_graph_describe, self._graph)["dependences"]
 
     def _describe_messages(self, messages: C, arrays: C) -> Plain:
         """From copies, so that a result does not keep its run's memory. The arrays' names are the program's."""
