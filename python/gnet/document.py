@@ -67,9 +67,10 @@ class Document:
         call(lib.gn_document_bytes, self._c, out, size)
         return bytes(ffi.unpack(own(out[0], lib.free), size[0]))
 
-    def save(self, path: Path | None = None) -> None:
-        """Writes it whole or not at all, by default to its own file."""
-        call(lib.gn_document_save, self._c, encode(self.name if path is None else path))
+    def save(self, path: Path | None = None, *, overwrite: bool = False) -> None:
+        """Writes it whole or not at all, by default to its own file. If that has changed, only with `overwrite`."""
+        write = lib.gn_document_overwrite if overwrite else lib.gn_document_save
+        call(write, self._c, encode(self.name if path is None else path))
 
     def relocate(self, path: Path) -> None:
         """Makes `path` its own file, and rewrites the paths of imports and sub-nets to suit. It writes nothing."""

@@ -38,6 +38,26 @@ def test_an_edit_changes_only_its_own_text_and_the_run(tmp_path):
     assert (net.run().time, gnet.load(path).run().time) == (9, 15)
 
 
+@pytest.mark.parametrize("read", [gnet.Document.load, lambda path: gnet.load(path).document])
+def test_a_save_keeps_what_was_written_to_the_file_meanwhile(tmp_path, read):
+    path = tmp_path / "line.xml"
+    path.write_text(LINE)
+    document = read(path)
+    for name in ("first", "second"):
+        document.root["name"] = name
+        document.save()
+    theirs = path.read_text().replace("second", "theirs")
+    path.write_text(theirs)
+    document.save(tmp_path / "copy.xml")
+    with pytest.raises(gnet.FileError, match="has changed since"):
+        document.save()
+    assert path.read_text() == theirs
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["copy.xml", "line.xml"]
+    document.save(overwrite=True)
+    document.save()
+    assert path.read_bytes() == document.to_bytes()
+
+
 def test_elements_are_added_moved_and_removed():
     document = gnet.Document.parse(LINE)
     places = document.find("places")

@@ -2,12 +2,18 @@
 #include "gn/io/document/document.h"
 
 #include "base/error.h"
+#include "base/map.h"
 #include "base/output.h"
 #include "gn/io/load.h"
 #include "gn/io/onlinegn/onlinegn.h"
 #include "gn/io/xgn/reader.h"
 
 #include <stdlib.h>
+
+static uint64_t stamp_of(const char *bytes, size_t size)
+{
+    return (uint64_t)size << 32 | gni_hash_text(bytes, size);
+}
 
 static gn_status check_bytes(gn_document *document, const char *bytes, size_t size, gn_error *error)
 {
@@ -46,7 +52,8 @@ gn_status gn_document_parse(const char *bytes, size_t size, const char *name, gn
     gn_document *document = calloc(1, sizeof *document);
     if (document == NULL)
         return gni_fail_memory(error);
-    document->name = gni_arena_string(&document->arena, name != NULL ? name : "model");
+    document->name = document->file_name = gni_arena_string(&document->arena, name != NULL ? name : "model");
+    document->stamp = stamp_of(bytes, size);
     gn_status status = document->name != NULL ? read_document(document, bytes, size, error) : gni_fail_memory(error);
     if (status == GN_OK)
         *out = document;
@@ -112,21 +119,53 @@ static bool may_replace(const gn_document *document, const char *path)
     return is_model;
 }
 
-gn_status gn_document_save(const gn_document *document, const char *path, gn_error *error)
+static gn_status check_unchanged(const gn_document *document, const char *path, gn_error *error)
+{
+    struct stat facts;
+    if (!gni_path_same(path, document->file_name) || stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
+        return GN_OK;
+    gni_text now = {0};
+    gn_status status = gni_text_read_exactly(&now, path, GNI_MAX_MODEL_BYTES, error);
+    if (status == GN_OK && now.count > 0 && stamp_of(now.items, now.count) != document->stamp)
+        status = gni_fail_at(error, GN_ERR_FILE, (gn_origin){.file = path},
+                             "has changed since the document was read; load it again, save under another name, "
+                             "or ask to overwrite it");
+    free(now.items);
+    return status;
+}
+
+/* The check follows the opening, from which on the output itself notices a change. */
+static gn_status save(gn_document *document, const char *path, bool heeds_changes, gn_error *error)
 {
     char *bytes;
     size_t size;
     gni_output output = {0};
     gn_status status = gn_document_bytes(document, &bytes, &size, error);
-    if (status == GN_OK)
-        status = gni_output_open(&output, path, error);
+    status = status ? status : gni_output_open(&output, path, error);
+    if (status == GN_OK && heeds_changes)
+        status = check_unchanged(document, path, error);
     if (status == GN_OK) {
         output.overwrites = may_replace(document, path);
         gni_output_write(&output, bytes, size);
         status = gni_output_commit(&output, error);
     }
+    if (status == GN_OK && gni_path_same(path, document->name))
+        document->file_name = document->name;
+    if (status == GN_OK && gni_path_same(path, document->file_name))
+        document->stamp = stamp_of(bytes, size);
+    gni_output_discard(&output);
     free(bytes);
     return status;
+}
+
+gn_status gn_document_save(gn_document *document, const char *path, gn_error *error)
+{
+    return save(document, path, true, error);
+}
+
+gn_status gn_document_overwrite(gn_document *document, const char *path, gn_error *error)
+{
+    return save(document, path, false, error);
 }
 
 /* The loader reads what would be saved, so that an edited document and its file cannot differ in meaning. */

@@ -28,7 +28,9 @@ typedef struct doc_element {
 struct gn_document {
     gni_arena arena;
     const char *name;
-    gni_text source; /* As it was read, in UTF-8. */
+    const char *file_name; /* Where it came from or, after a move, was last saved, */
+    uint64_t stamp;        /* and what that held then. */
+    gni_text source;       /* As it was read, in UTF-8. */
     xml_prologue prologue;
     doc_element file;                  /* The root's parent, which has only a tail. */
     GNI_ARRAY(doc_element *) elements; /* By number less 1; NULL once removed. */

@@ -29,8 +29,11 @@ const char *gn_document_name(const gn_document *document);
 
 /** The file's content, in its own encoding, with a terminator that `*size` does not count. The caller frees `*out`. */
 gn_status gn_document_bytes(const gn_document *document, char **out, size_t *size, gn_error *error);
-/** Writes that, whole or not at all. It replaces no file but a model. */
-gn_status gn_document_save(const gn_document *document, const char *path, gn_error *error);
+/** Writes that, whole or not at all. It replaces no file but a model, nor its own file if that has changed since it
+ *  was read or last saved. */
+gn_status gn_document_save(gn_document *document, const char *path, gn_error *error);
+/** The same, but such changes are lost. */
+gn_status gn_document_overwrite(gn_document *document, const char *path, gn_error *error);
 /** Gives the net, and reports the problems, that loading the saved file would. Each part's `element` is one of this
  *  document's. The net does not depend on the document afterwards. */
 gn_status gn_document_build(const gn_document *document, const gn_load_options *options, gn_net **out, gn_error *error);
