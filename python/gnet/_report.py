@@ -18,6 +18,16 @@ def render(report: C) -> str:
     return take_text(fetch(lib.gn_report_html, report))
 
 
+def page(title: str, add: C, *arguments: C) -> Callable[[], str]:
+    """What makes the page of one of the library's gn_report_add_ functions."""
+
+    def make() -> str:
+        add(report := create(title), *arguments)
+        return render(report)
+
+    return make
+
+
 class Reportable:
     """Its page is made only when it is asked for."""
 

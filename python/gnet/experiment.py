@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict
 
 import numpy as np
@@ -50,7 +50,7 @@ class SweepOptions(TypedDict, total=False):
     inputs: Inputs
     limits: Limits
     machine: MachineLike  # For a schedule.
-    algorithm: str  # For a pattern; "all" adds an axis of its algorithms.
+    algorithm: str  # For a pattern, where "all" adds an axis of its algorithms, or a file's collectives.
     identity: str  # For a function, or a net that calls Python. Without it, no file is resumed.
 
 
@@ -84,7 +84,7 @@ class Sweep(Record, _report.Reportable):
 
     def __init__(self, pointer: C, confidence: float, given: Mapping[str, Mapping[str, Setting]]) -> None:
         self._c, self._confidence, self._given = pointer, confidence, given
-        self._page = partial(_page, pointer, confidence)
+        self._page = _report.page("Sweep", lib.gn_report_add_sweep, pointer, confidence, ffi.NULL)
 
     @cached_property
     def _members(self) -> Fields:  # type: ignore[override]
@@ -203,7 +203,7 @@ def sweep(
         if isinstance(subject, Net):
             _run_net(pointer, subject, bool(result.axes or params), **options)  # type: ignore[misc]
         elif isinstance(subject, Schedule):
-            _run_schedule(pointer, subject, **options)  # type: ignore[misc]
+            _run_schedule(pointer, subject, {*result.axes, *(params or {})}, **options)  # type: ignore[misc]
         else:
             _Trials(subject, result, params or {}, watch, **options).run()  # type: ignore[misc]
     finally:
@@ -215,12 +215,6 @@ def _level(confidence: float) -> float:
     if not (0 < confidence < 1 or 50 <= confidence < 100):
         raise ArgumentError("the confidence must lie between 0 and 1, or be a percentage such as 95")
     return confidence if confidence < 1 else confidence / 100
-
-
-def _page(sweep: C, confidence: float) -> str:
-    report = _report.create("Sweep")
-    lib.gn_report_add_sweep(report, sweep, confidence, ffi.NULL)
-    return _report.render(report)
 
 
 def _guess(text: str) -> Setting:
@@ -315,6 +309,7 @@ def _run_net(
 def _run_schedule(
     sweep: C,
     schedule: Schedule,
+    names: set[str],
     machine: MachineLike = None,
     limits: Limits | None = None,
     algorithm: str | None = None,
@@ -324,10 +319,12 @@ def _run_schedule(
     study.options = memory.keep(sim_options(None, limits))
     if isinstance(schedule, Pattern):
         study.pattern = schedule._asked[0]
-    else:
+    elif algorithm is None and "algorithm" not in names:
         study.schedule = schedule._c
-    if algorithm is not None and not isinstance(schedule, Pattern):
-        raise ArgumentError("only a pattern takes an algorithm here; a schedule takes it when it is read")
+    elif schedule._read_from is not None:  # Its collectives became messages when it was read.
+        study.file, study.pattern.algorithm = map(memory.text, schedule._read_from)
+    else:
+        raise ArgumentError("only a pattern or a file takes an algorithm here; a program takes it when it is made")
     memory.fill(study.pattern, {"algorithm": algorithm})
     with reporting(memory, ffi.addressof(study, "reporter")):
         call(lib.gnmpi_sweep_run, sweep, study)

@@ -87,7 +87,7 @@ class Cluster:
             self._trace(sizes, options, trace_file)
         call(lib.scaling_table_simulate, table, options)
         result = Result(described(lib.scaling_table_describe, table))
-        result._page = lambda: _page(table)
+        result._page = _report.page("Cluster scaling", lib.gn_report_add_scaling, table)
         return result
 
     def _trace(self, sizes: list[float], options: C, path: Path) -> None:
@@ -105,9 +105,3 @@ class Cluster:
 
     def _repr_html_(self) -> str:
         return self.table()._repr_html_()
-
-
-def _page(table: C) -> str:
-    report = _report.create("Cluster scaling")
-    lib.gn_report_add_scaling(report, table)
-    return _report.render(report)

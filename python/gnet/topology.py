@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import partial
 
 from gnet import _report
 from gnet._c import C, decode, encode, fetch, ffi, lib
@@ -22,12 +21,6 @@ class Cut:
 
     edges: int
     accuracy: str
-
-
-def _page(network: C) -> str:
-    report = _report.create(decode(network.label))
-    lib.gn_report_add_topology(report, network)
-    return _report.render(report)
 
 
 class Figures(Record):
@@ -60,7 +53,7 @@ class Network(Figures, _report.Reportable):
 
     def _adopt(self, struct: C) -> None:
         self._c = ffi.new("topo_network *", struct)
-        self._page = partial(_page, self._c)
+        self._page = _report.page(decode(struct.label), lib.gn_report_add_topology, self._c)
         super().__init__(described(lib.topo_describe, self._c))
         self.kind = decode(lib.topo_kind_name(struct.kind))
         self.hosts: int = struct.hosts

@@ -40,3 +40,15 @@ def test_no_call_replaces_a_users_file(examples, tmp_path):
         with pytest.raises(gnet.Error):
             call()
     assert (data.read_text(), model.read_text()) == ("a,b\n1,2\n", text)
+
+
+def test_a_sweep_of_a_file_over_its_algorithms(gnrun, tmp_path):
+    trace = tmp_path / "sum.trace"
+    trace.write_text("".join(f"{rank} allreduce 4096 10\n" for rank in range(8)))
+    vary = "algorithm=ring,recursive_doubling"
+    sweep = gnet.sweep(mpi.load(trace), vary)
+    assert sweep.to_dict() == gnrun("sweep", "mpi", trace, "--vary", vary)
+    assert list(sweep.rows["messages"]) == [8 * 2 * 7, 8 * 3]
+    assert list(gnet.sweep(mpi.load(trace), algorithm="ring").rows["messages"]) == [8 * 2 * 7]
+    with pytest.raises(gnet.ArgumentError, match="only a pattern or a file"):
+        gnet.sweep(mpi.program(lambda comm: comm.Barrier(), 2), vary)

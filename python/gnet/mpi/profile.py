@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import os
-from functools import partial
 
 from gnet import _report
 from gnet._c import C, Memory, Path, fetch, lib, own
-from gnet._report import Reportable
 from gnet.ifs import Measured
 from gnet.record import described
 from gnet.table import Table
 
 
-class Profile(Measured, Reportable):
+class Profile(Measured, _report.Reportable):
     """The fields of `gnrun overlap TRACE --json`, as attributes."""
 
     unit: str
@@ -25,7 +23,7 @@ class Profile(Measured, Reportable):
 
     def __init__(self, measured: C, title: str) -> None:
         super().__init__(described(lib.gnmpi_profile_describe, measured))
-        self._page = partial(_page_of, measured, title)
+        self._page = _report.page(title, lib.gn_report_add_profile, measured)
 
 
 def profile(*traces: Path) -> Profile:
@@ -34,9 +32,3 @@ def profile(*traces: Path) -> Profile:
     paths = memory.texts([os.fspath(trace) for trace in traces])
     measured = own(fetch(lib.gnmpi_profile_read, paths, len(traces)), lib.gnmpi_profile_destroy)
     return Profile(measured, os.path.basename(os.path.abspath(traces[0])))
-
-
-def _page_of(measured: C, title: str) -> str:
-    report = _report.create(title)
-    lib.gn_report_add_profile(report, measured)
-    return _report.render(report)

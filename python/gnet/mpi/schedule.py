@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import tempfile
 import warnings
 from collections.abc import Mapping
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, TypeAlias, TypedDict
 
 from gnet import _report
 from gnet._c import C, Memory, Path, call, decode, encode, fetch, ffi, lib, names, own, reporting, take_text
-from gnet._session import Limits, Recorder, sim_options, tracing_to
+from gnet._session import NANOSECOND, Limits, Recorder, sim_options, tracing_to
 from gnet.errors import DeadlockError, ModelWarning, RunError
 from gnet.mpi.machine import Machine, MachineLike
 from gnet.mpi.result import Deadlock, Ranking, Result
@@ -21,13 +22,12 @@ if TYPE_CHECKING:
 
 Algorithms: TypeAlias = str | Mapping[str, str] | None
 
-NANOSECOND = 1e-9
-
 
 class Schedule:
     """For each rank, a graph of computations, sends and receives. It never changes, and threads may share it."""
 
     machine: MachineLike = None  # Where it runs unless told otherwise.
+    _read_from: tuple[str, str | None] | None = None  # Its file, and the algorithms that were chosen.
 
     def __init__(self, pointer: C, name: str) -> None:
         self._c = own(pointer, lib.gnmpi_schedule_destroy)
@@ -115,6 +115,7 @@ def load(path: Path, algorithms: Algorithms = None) -> Schedule:
         read = fetch(lib.gnmpi_read_schedule_reporting, encode(path), encode(choices(algorithms)), reporter[0])
         schedule = Schedule(read, str(path))
     schedule.machine = Machine(take_text(lib.gnmpi_usual_machine(encode(path))))
+    schedule._read_from = os.path.abspath(path), choices(algorithms)
     return schedule
 
 
