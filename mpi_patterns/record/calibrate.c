@@ -19,9 +19,7 @@ static gn_status run_program(const char *const *launcher, double seconds, const 
     gnmpii_path program;
     gn_status status = gnmpii_find_helper("gnet-calibrate", options, &program, error);
     gni_digits duration = gni_format_number(seconds);
-    size_t words = 0;
-    while (launcher[words] != NULL)
-        words++;
+    size_t words = gnmpii_count_words(launcher);
     const char **command = calloc(words + 3, sizeof *command);
     if (command == NULL)
         return gni_fail_memory(error);

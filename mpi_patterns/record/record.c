@@ -5,7 +5,6 @@
 #include "mpi_patterns/record/launch.h"
 #include "mpi_patterns/record/recording.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -68,7 +67,9 @@ static gn_status run(const char *const *command, const gnmpii_path *recorder, co
     free(own.variables.items);
     gni_arena_release(&own.texts);
     if (status == GN_OK && !gnmpii_folder_has_new_recording(folder))
-        return gni_fail(error, GN_ERR_RUN, "nothing was recorded: no process called MPI_Init in a shared MPI library");
+        return gni_fail(
+            error, GN_ERR_RUN,
+            "nothing was recorded: no process started MPI in a shared library that gnet has a recorder for");
     return status;
 }
 
@@ -76,37 +77,42 @@ static gn_status run(const char *const *command, const gnmpii_path *recorder, co
 static bool can_calibrate(const char *launcher, const gnmpi_recorded_run *recorded)
 {
     return recorded->hosts == 1 && recorded->ranks > 1 && recorded->finished_ranks == recorded->ranks &&
-           (fnmatch("mpirun*", basename(launcher), 0) == 0 || fnmatch("mpiexec*", basename(launcher), 0) == 0);
+           gnmpii_is_launcher(launcher);
 }
 
-static gn_status save_machine(const char *launcher, const char *folder, const gnmpi_launch_options *options,
+static gn_status save_machine(const char *const *command, const char *folder, const gnmpi_launch_options *options,
                               gn_error *error)
 {
+    const char **launcher = gnmpii_launcher_of_two(command);
+    if (launcher == NULL)
+        return gni_fail_memory(error);
     gnmpi_calibrated calibrated;
-    return gnmpii_calibrate((const char *[]){launcher, "-n", "2", NULL},
-                            gnmpii_path_in(folder, GNMPII_MACHINE_FILE).text, CALIBRATION_SECONDS, LEAST_CPU_SHARE,
-                            options, &calibrated, error);
+    gn_status status = gnmpii_calibrate(launcher, gnmpii_path_in(folder, GNMPII_MACHINE_FILE).text, CALIBRATION_SECONDS,
+                                        LEAST_CPU_SHARE, options, &calibrated, error);
+    free(launcher);
+    return status;
 }
 
-/* A recording can be read without these files. */
-static void add_lines_and_machine(const gnmpi_recording *recording, const char *launcher,
-                                  const gnmpi_launch_options *options, gni_problems *warnings)
+/* A recording can be read without its lines or its machine, so their lack is only a warning. */
+static bool adopt(gn_status made, const char *folder, const char *name, const gn_error *error, gni_problems *warnings)
 {
-    const char *folder = recording->folder;
-    gn_error error;
-    if (!gnmpii_exists_in(folder, GNMPII_LINES_FILE)) {
-        if (gnmpi_recording_save_lines(recording, folder, &error) == GN_OK)
-            gnmpii_adopt_file(folder, GNMPII_LINES_FILE);
-        else
-            gni_report(warnings, GN_WARNING, (gn_origin){.file = folder}, "%s", error.message);
-    }
-    if (options->no_calibration || !can_calibrate(launcher, &recording->run) ||
-        gnmpii_exists_in(folder, GNMPII_MACHINE_FILE))
-        return;
-    if (save_machine(launcher, folder, options, &error) == GN_OK)
-        gnmpii_adopt_file(folder, GNMPII_MACHINE_FILE);
+    if (made == GN_OK)
+        gnmpii_adopt_file(folder, name);
     else
-        gni_report(warnings, GN_WARNING, (gn_origin){.file = folder}, "%s", error.message);
+        gni_report(warnings, GN_WARNING, (gn_origin){.file = folder}, "%s", error->message);
+    return made == GN_OK;
+}
+
+/* The first reading tells which addresses to look up. */
+static gn_status read_with_lines(const char *folder, gni_problems *warnings, gnmpi_recording **out, gn_error *error)
+{
+    gn_error failure;
+    gn_status status = gnmpi_recording_read(folder, out, error);
+    if (status != GN_OK || gnmpii_exists_in(folder, GNMPII_LINES_FILE) ||
+        !adopt(gnmpi_recording_save_lines(*out, folder, &failure), folder, GNMPII_LINES_FILE, &failure, warnings))
+        return status;
+    gnmpi_recording_destroy(*out);
+    return gnmpi_recording_read(folder, out, error);
 }
 
 gn_status gnmpi_record(const char *const *command, const char *folder, const gnmpi_launch_options *options,
@@ -124,9 +130,11 @@ gn_status gnmpi_record(const char *const *command, const char *folder, const gnm
     status = status ? status : gnmpii_folder_claim(&claimed, folder, error);
     status = status ? status : run(command, &recorder, &claimed, &given, exit_status, error);
     status = status ? status : gnmpii_folder_accept(&claimed, *exit_status != 0, &warnings, error);
-    status = status ? status : gnmpi_recording_read(folder, out, error);
-    if (status == GN_OK)
-        add_lines_and_machine(*out, command[0], &given, &warnings);
+    status = status ? status : read_with_lines(folder, &warnings, out, error);
+    gn_error failure;
+    if (status == GN_OK && !given.no_calibration && can_calibrate(command[0], &(*out)->run) &&
+        !gnmpii_exists_in(folder, GNMPII_MACHINE_FILE))
+        adopt(save_machine(command, folder, &given, &failure), folder, GNMPII_MACHINE_FILE, &failure, &warnings);
     gnmpii_folder_release(&claimed);
     return status;
 }

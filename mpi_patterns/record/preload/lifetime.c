@@ -47,7 +47,10 @@ static void append_library(void)
 static void begin_recording(const rec_call *call)
 {
     const char *folder = getenv(GNMPI_RECORD_VARIABLE);
-    MPI_Group all = folder != NULL ? all_ranks(call) : MPI_GROUP_NULL;
+    MPI_Comm parent = MPI_COMM_NULL; /* Processes that were spawned are another job, whose ranks count from 0 again. */
+    if (call->kind->detail != REC_SESSION)
+        PMPI_Comm_get_parent(&parent);
+    MPI_Group all = folder != NULL && parent == MPI_COMM_NULL ? all_ranks(call) : MPI_GROUP_NULL;
     if (all == MPI_GROUP_NULL)
         return;
     int rank, ranks;

@@ -180,6 +180,78 @@ static void collectives(void)
     MPI_Reduce_scatter_block(out, in, 2, MPI_INT, MPI_SUM, half);
 }
 
+/* On a ring of 2, whose neighbours are the same rank. 4 messages: 4 + 4 + 8 + 16 bytes. */
+static void neighbours(void)
+{
+    MPI_Comm ring;
+    MPI_Request request;
+    MPI_Cart_create(WORLD, 1, &ranks, &(int){1}, 0, &ring);
+    MPI_Neighbor_allgather(out, 1, MPI_INT, in, 1, MPI_INT, ring);
+    CHECK(in[0] == previous && in[1] == next);
+    MPI_Dist_graph_create_adjacent(WORLD, 2, (int[]){next, next}, (int[]){1, 1}, 2, (int[]){next, next}, (int[]){1, 1},
+                                   MPI_INFO_NULL, 0, &ring);
+    MPI_Ineighbor_alltoallv(out, (int[]){2, 4}, (int[]){0, 2}, MPI_INT, in, (int[]){2, 4}, (int[]){0, 2}, MPI_INT, ring,
+                            &request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    CHECK(in[5] == next);
+}
+
+/* 6 transfers under the three kinds of synchronisation: 8 + 12 + 40 + 20 + 4 + 4 bytes. */
+static void windows(void)
+{
+    MPI_Win window;
+    MPI_Group all, other;
+    MPI_Request request;
+    int *shown;
+    MPI_Win_allocate(1024, sizeof(int), MPI_INFO_NULL, WORLD, &shown, &window);
+    memset(shown, 0, 1024);
+    MPI_Win_fence(0, window);
+    MPI_Put(out, 2, MPI_INT, next, 0, 2, MPI_INT, window);
+    MPI_Win_fence(MPI_MODE_NOSUCCEED, window);
+    CHECK(shown[1] == previous);
+
+    MPI_Comm_group(WORLD, &all);
+    MPI_Group_incl(all, 1, &next, &other);
+    MPI_Win_post(other, 0, window);
+    MPI_Win_start(other, 0, window);
+    MPI_Accumulate(out, 3, MPI_INT, next, 10, 3, MPI_INT, MPI_SUM, window);
+    MPI_Win_complete(window);
+    MPI_Win_wait(window);
+    CHECK(shown[12] == previous);
+
+    MPI_Win_lock(MPI_LOCK_SHARED, next, 0, window);
+    MPI_Get(in, 10, MPI_INT, next, 0, 10, MPI_INT, window);
+    MPI_Win_flush(next, window);
+    CHECK(in[1] == rank);
+    MPI_Rget(in, 5, MPI_INT, next, 0, 5, MPI_INT, window, &request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    MPI_Fetch_and_op(out, in, MPI_INT, next, 20, MPI_SUM, window);
+    MPI_Win_unlock(next, window);
+    MPI_Win_free(&window);
+}
+
+/* 2 messages: 12 + 20 bytes. 5 collectives, of which the persistent ones start in another order on each rank. */
+static void newer(void)
+{
+#if MPI_VERSION >= 4
+    MPI_Request requests[2];
+    MPI_Isendrecv(out, 3, MPI_INT, next, 0, in, 3, MPI_INT, previous, 0, WORLD, &requests[0]);
+    MPI_Wait(&requests[0], MPI_STATUS_IGNORE);
+    MPI_Sendrecv_c(out, 5, MPI_INT, next, 1, in, 5, MPI_INT, previous, 1, WORLD, MPI_STATUS_IGNORE);
+    MPI_Allgatherv_c(out, 2, MPI_INT, in, (MPI_Count[]){2, 2}, (MPI_Aint[]){0, 2}, MPI_INT, WORLD);
+    MPI_Allreduce_init(out, in, 4, MPI_INT, MPI_SUM, WORLD, MPI_INFO_NULL, &requests[0]);
+    MPI_Bcast_init(in + 4, 1, MPI_INT, 0, WORLD, MPI_INFO_NULL, &requests[1]);
+    for (int i = 0; i < 2; i++) {
+        MPI_Start(&requests[rank]);
+        MPI_Start(&requests[1 - rank]);
+        MPI_Waitall(2, requests, no_statuses);
+    }
+    CHECK(in[3] == 1);
+    MPI_Request_free(&requests[0]);
+    MPI_Request_free(&requests[1]);
+#endif
+}
+
 static void unmodelled(void)
 {
     MPI_File file;
@@ -244,9 +316,10 @@ int main(int argc, char **argv)
     const struct {
         const char *name;
         void (*run)(void);
-    } scenarios[] = {{"messages", messages},     {"collectives", collectives},
-                     {"unmodelled", unmodelled}, {"threads", threads},
-                     {"eager", eager},           {"killed", killed}};
+    } scenarios[] = {
+        {"messages", messages}, {"collectives", collectives}, {"unmodelled", unmodelled}, {"threads", threads},
+        {"eager", eager},       {"killed", killed},           {"neighbours", neighbours}, {"windows", windows},
+        {"newer", newer}};
     int provided;
     MPI_Init_thread(&argc, &argv, strcmp(argv[1], "threads") == 0 ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE, &provided);
     MPI_Comm_rank(WORLD, &rank);
