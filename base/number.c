@@ -115,8 +115,28 @@ gni_digits gni_format_number(double number)
     return result;
 }
 
+/* Up to 15 digits and a power of ten are both exact, so their quotient is rounded rightly. NaN for any other number. */
+static double scan_short_decimal(const char *text, const char **end)
+{
+    double whole = 0, scale = 1;
+    const char *point = NULL, *at = text;
+    for (; (*at >= '0' && *at <= '9') || (*at == '.' && point == NULL && at > text); at++) {
+        if (*at == '.') {
+            point = at;
+        } else {
+            whole = 10 * whole + (*at - '0');
+            scale *= point != NULL ? 10 : 1;
+        }
+    }
+    *end = at;
+    return at > text && at - text <= DBL_DIG && (*at | 32) != 'e' && (*at | 32) != 'x' ? whole / scale : NAN;
+}
+
 double gni_scan_number(const char *text, const char **end)
 {
+    double quick = scan_short_decimal(text, end);
+    if (!isnan(quick))
+        return quick;
     /* The C locale is built in: asking for it allocates nothing and cannot fail. */
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     char *stop;

@@ -268,18 +268,14 @@ static void seed_draws(flow *f, const gni_scripts *scripts)
 
 static void list_scripts(flow *f, const gni_scripts *scripts)
 {
-    gni_script_cache seen = {0};
     for (size_t i = 0; i < scripts->code.count; i++)
         f->out_of_memory |= !GNI_PUSH(f->scripts, (script){.text = scripts->code.items[i].text});
     for (size_t i = 0; i < scripts->functions.count && !f->out_of_memory; i++) {
         const gni_function *attribute = scripts->functions.items[i];
-        const char *text = attribute->spec->script;
-        gni_map *texts = &seen.texts[attribute->role][attribute->has_token];
-        if (attribute->kind == GNI_SCRIPT && gni_map_find(texts, text, strlen(text)) == GNI_NOT_FOUND)
-            f->out_of_memory |= !gni_map_set(texts, text, strlen(text), 0) ||
-                                !GNI_PUSH(f->scripts, (script){.text = text, .attribute = attribute});
+        if (attribute->original == attribute)
+            f->out_of_memory |=
+                !GNI_PUSH(f->scripts, (script){.text = attribute->spec->script, .attribute = attribute});
     }
-    gni_script_cache_release(&seen);
 }
 
 bool gni_follow_numbers(const gni_scripts *scripts)

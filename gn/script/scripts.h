@@ -34,12 +34,14 @@ typedef struct gni_function {
     gni_function_kind kind;
     gni_role role;
     bool has_token;
-    bool is_route; /* Then all the arcs of its row have the same callback. */
+    bool is_route;   /* Then all the arcs of its row have the same callback. */
+    bool is_suspect; /* Its script may be wrong, so each that is like it is examined too, for its own line. */
     gn_value constant;
     const struct gni_routine *routine;
     const gn_function *spec;
     const gni_passage *passage;    /* Of a transition's test, if the transition states one. */
     const char *attribute, *owner; /* For messages: "delay" and the id of the part that has it. */
+    struct gni_function *original; /* Of a script, the first with the same text and way of being called; else NULL. */
 } gni_function;
 
 typedef struct gni_scripts {

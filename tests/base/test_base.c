@@ -36,6 +36,9 @@ static void numbers_read_back_exactly(void)
         double number, read;
         memcpy(&number, &bits, sizeof number);
         CU_ASSERT(gni_parse_number(gni_format_number(number).text, &read) && (read == number || isnan(number)));
+        char text[32];
+        snprintf(text, sizeof text, "%.*f", i % 17, (double)(bits >> 11) / pow(10, i % 19));
+        CU_ASSERT(gni_parse_number(text, &read) && read == strtod(text, NULL));
     }
 }
 

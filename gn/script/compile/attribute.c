@@ -125,19 +125,20 @@ static bool is_missing_function(const gni_compiler *c, char *word)
 
 static const gni_routine *compile_inline(gni_compiler *c, const gni_function *function)
 {
-    const char *text = gni_utf8_skip_spaces(function->spec->script);
+    /* What was found of the flow of numbers is known by its place in the original. */
+    const char *script = function->original->spec->script, *text = gni_utf8_skip_spaces(script);
     size_t length = strcspn(text, " \t\r\n");
     bool is_one_word = *gni_utf8_skip_spaces(text + length) == '\0';
     const gni_routine *named = is_one_word ? gni_find_function(c, text, length) : NULL;
     char *word = is_one_word && named == NULL ? gni_arena_substring(&c->arena, text, length) : NULL;
     c->file = function->spec->origin.file;
     if (word == NULL)
-        return named != NULL ? named : compile_text(c, function, function->spec->script);
+        return named != NULL ? named : compile_text(c, function, script);
 
     if (starts_at_variable(c, word))
         return compile_variable(c, function, word);
     if (!is_missing_function(c, word))
-        return compile_text(c, function, function->spec->script);
+        return compile_text(c, function, script);
     gni_suggestion suggestion = {.wanted = word};
     gni_suggest_functions(c, &suggestion);
     gni_complain(c, GNI_FAULT_MISTAKE, function->spec->origin.line, "the model has no function '%s'%s", word,
@@ -207,31 +208,22 @@ static size_t suspicions(const gni_compiler *c)
     return c->mistakes + c->beyond_subset + c->doubts.count;
 }
 
-static void compile_attribute(gni_compiler *c, gni_function *function, gni_script_cache *cache)
+static void compile_attribute(gni_compiler *c, gni_function *function)
 {
-    const char *text = function->spec->script;
-    gni_map *texts = &cache->texts[function->role][function->has_token];
-    uint32_t index = gni_map_find(texts, text, strlen(text));
+    gni_function *original = function->original;
     size_t earlier = suspicions(c);
-    const gni_routine *routine =
-        index != GNI_NOT_FOUND ? c->program->routines.items[index] : compile_inline(c, function);
-    if (routine == NULL)
-        return;
-    /* A text that may be wrong is compiled again wherever it stands, so that each line is reported. */
-    if (index == GNI_NOT_FOUND && (suspicions(c) == earlier || earlier > GNI_MAX_HINTS))
-        gni_allocated(c, gni_map_set(texts, text, strlen(text), routine->index));
-    function->routine = routine;
+    bool is_done = original->routine != NULL && (!original->is_suspect || earlier > GNI_MAX_HINTS);
+    function->routine = is_done ? original->routine : compile_inline(c, function);
+    original->is_suspect |= suspicions(c) > earlier;
 }
 
 void gni_compile_attributes(gni_compiler *c)
 {
-    gni_script_cache cache = {0};
     c->language = GN_JAVASCRIPT;
     c->is_inline = true;
     for (size_t i = 0; i < c->scripts->functions.count && !c->out_of_memory; i++)
         if (c->scripts->functions.items[i]->kind == GNI_SCRIPT)
-            compile_attribute(c, c->scripts->functions.items[i], &cache);
-    gni_script_cache_release(&cache);
+            compile_attribute(c, c->scripts->functions.items[i]);
 }
 
 void gni_check_attributes(gni_compiler *c)
@@ -245,13 +237,5 @@ void gni_check_attributes(gni_compiler *c)
         parse_as_function(c, &syntax, function, function->spec->script);
         gni_parsed(c, &syntax);
         gni_arena_release(&syntax.arena);
-    }
-}
-
-void gni_script_cache_release(gni_script_cache *cache)
-{
-    for (size_t role = 0; role < GNI_LENGTH(cache->texts); role++) {
-        gni_map_release(&cache->texts[role][false]);
-        gni_map_release(&cache->texts[role][true]);
     }
 }

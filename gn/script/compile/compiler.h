@@ -71,12 +71,6 @@ typedef struct gni_complaint {
     const char *message;
 } gni_complaint;
 
-/** Each distinct text of an attribute is compiled once for each way of being called: by role, and with or without a
- *  token. The maps give the indices of routines. */
-typedef struct gni_script_cache {
-    gni_map texts[GNI_ROLE_MERGE + 1][2];
-} gni_script_cache;
-
 typedef struct gni_compiler {
     gni_scripts *scripts;
     gni_program *program;
@@ -263,7 +257,6 @@ void gni_each_declaration(gni_compiler *c, gni_node *owner, gni_declarer *declar
 void gni_compile_attributes(gni_compiler *c);
 /** Only parses them. */
 void gni_check_attributes(gni_compiler *c);
-void gni_script_cache_release(gni_script_cache *cache);
 /** A routine that does nothing but give one value makes the function a constant. */
 void gni_assign_routine(gni_compiler *c, gni_function *function, const gni_routine *routine);
 

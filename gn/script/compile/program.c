@@ -165,10 +165,31 @@ static void choose_engine(gni_compiler *c)
             gni_assign_routine(c, scripts->functions.items[i], scripts->functions.items[i]->routine);
 }
 
+static bool find_originals(gni_scripts *scripts)
+{
+    gni_map firsts[GNI_ROLE_MERGE + 1][2] = {0};
+    bool found = true;
+    for (uint32_t i = 0; i < scripts->functions.count && found; i++) {
+        gni_function *function = scripts->functions.items[i];
+        if (function->kind != GNI_SCRIPT)
+            continue;
+        const char *text = function->spec->script;
+        gni_map *texts = &firsts[function->role][function->has_token];
+        uint32_t first = gni_map_find(texts, text, strlen(text));
+        function->original = first != GNI_NOT_FOUND ? scripts->functions.items[first] : function;
+        found = first != GNI_NOT_FOUND || gni_map_set(texts, text, strlen(text), i);
+    }
+    for (size_t role = 0; role < GNI_LENGTH(firsts); role++) {
+        gni_map_release(&firsts[role][false]);
+        gni_map_release(&firsts[role][true]);
+    }
+    return found;
+}
+
 void gni_program_compile(gni_scripts *scripts, gni_problems *problems)
 {
     scripts->program = calloc(1, sizeof *scripts->program);
-    if (scripts->program == NULL) {
+    if (scripts->program == NULL || !find_originals(scripts)) {
         gni_report_no_memory(problems);
         return;
     }

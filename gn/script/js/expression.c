@@ -53,7 +53,7 @@ static const char *const reserved_words[] = {
 
 static const spelling *find_operator(const gni_lexer *lexer, const spelling *table)
 {
-    for (; table->text != NULL; table++)
+    for (; table->text != NULL && lexer->kind != GNI_LEX_END; table++)
         if (gni_lex_at(lexer, table->text))
             return table;
     return NULL;
@@ -195,12 +195,14 @@ static gni_node *parse_record(gni_lexer *lexer, gni_node *record)
 {
     while (list_continues(lexer, record, 0, "}")) {
         bool bare = lexer->kind == GNI_LEX_WORD;
-        bool spreads = gni_lex_at(lexer, "...");
+        bool spreads = gni_lex_at(lexer, "..."), may_access = gni_lex_at(lexer, "get") || gni_lex_at(lexer, "set");
         gni_node *key = spreads ? gni_js_nothing(lexer) : gni_js_key(lexer), *value;
         if (spreads) {
             value = gni_js_assignment(lexer);
         } else if (gni_lex_at(lexer, "(")) {
             value = gni_js_function(lexer, NULL);
+            if (may_access && !gni_node_is(key, GNI_NODE_TEXT, "get") && !gni_node_is(key, GNI_NODE_TEXT, "set"))
+                value = gni_node_create(lexer->syntax, GNI_NODE_BEYOND, key->line, value, NULL);
         } else if (bare && (gni_lex_at(lexer, ",") || gni_lex_at(lexer, "}") || gni_lex_at(lexer, "=")) &&
                    key->kind == GNI_NODE_TEXT) {
             value = gni_node_named(lexer->syntax, GNI_NODE_NAME, key->line, key->text, key->length);

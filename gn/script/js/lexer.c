@@ -147,7 +147,8 @@ static void read_symbol(gni_lexer *lexer)
     const char *at = lexer->start;
     lexer->kind = GNI_LEX_SYMBOL;
     gni_utf8_read(&lexer->end);
-    if (at[0] == '?' && at[1] == '.' && is_digit(at[2]))
+    bool may_go_on = at[1] == at[0] || at[1] == '=' || at[1] == '>' || at[1] == '.';
+    if (!may_go_on || (at[0] == '?' && at[1] == '.' && is_digit(at[2])))
         return;
     for (size_t i = 0; i < GNI_LENGTH(compound_symbols); i++) {
         const char *symbol = compound_symbols[i];

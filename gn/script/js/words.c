@@ -42,7 +42,7 @@ bool gni_scripts_mention(const gni_scripts *scripts, const char *word)
         if (gni_find_word(scripts->code.items[i].text, word) != NULL)
             return true;
     for (size_t i = 0; i < scripts->functions.count; i++)
-        if (scripts->functions.items[i]->kind == GNI_SCRIPT &&
+        if (scripts->functions.items[i]->original == scripts->functions.items[i] &&
             gni_find_word(scripts->functions.items[i]->spec->script, word) != NULL)
             return true;
     return false;

@@ -261,20 +261,13 @@ static const gni_routine *make_routine(checker *check, gni_scripts *scripts, con
 
 static void make_routines(checker *check, gni_scripts *scripts, gni_problems *problems)
 {
-    gni_script_cache cache = {0};
     for (size_t i = 0; i < scripts->functions.count && problems->errors < GNI_MAX_HINTS && !check->source.failed; i++) {
         gni_function *function = scripts->functions.items[i];
         if (function->kind != GNI_SCRIPT)
             continue;
-        const char *text = function->spec->script;
-        gni_map *texts = &cache.texts[function->role][function->has_token];
-        uint32_t index = gni_map_find(texts, text, strlen(text));
-        function->routine = index != GNI_NOT_FOUND ? scripts->program->routines.items[index]
-                                                   : make_routine(check, scripts, function, problems);
-        if (function->routine != NULL)
-            check->source.failed |= !gni_map_set(texts, text, strlen(text), function->routine->index);
+        bool is_done = function->original != function && function->original->routine != NULL;
+        function->routine = is_done ? function->original->routine : make_routine(check, scripts, function, problems);
     }
-    gni_script_cache_release(&cache);
 }
 
 void gni_js_compile(gni_scripts *scripts, gni_problems *problems)

@@ -1,6 +1,7 @@
 /* What is known of names, members and calls, and the slips in them. */
 #include "gn/script/slips/search.h"
 
+#include "base/utf8.h"
 #include "gn/script/compile/compiler.h"
 #include "gn/script/js/words.h"
 
@@ -35,6 +36,25 @@ static bool is_own_field(const slip_search *search, const char *name)
     return gni_slip_notes(search, name) & (SLIP_FIELD_DEFINED | SLIP_FIELD_ASSIGNED);
 }
 
+bool gni_slip_calls_method(const slip_search *search, const gni_node *node, const char *names)
+{
+    return node->kind == GNI_NODE_CALL && node->first->kind == GNI_NODE_MEMBER &&
+           gni_find_word(names, node->first->text) != NULL && !is_own_field(search, node->first->text);
+}
+
+/* An attribute that is only a path, such as `rules.check`, calls the function that it names. */
+static slip_facts facts_of_field(const slip_search *search, const gni_node *record, const char *name)
+{
+    enum { LARGEST_SEARCHED = 200 };
+    if (record->count > LARGEST_SEARCHED || (gni_slip_notes(search, name) & SLIP_FIELD_ASSIGNED) ||
+        (search->attribute != NULL && gni_is_path(gni_utf8_skip_spaces(search->attribute->spec->script))))
+        return (slip_facts){0};
+    for (const gni_node *key = record->first; key != NULL; key = key->next->next)
+        if (gni_node_is(key, GNI_NODE_TEXT, name) && key->next->kind == GNI_NODE_FUNCTION)
+            return (slip_facts){GNI_KIND_ROUTINE, .function = key->next};
+    return (slip_facts){0};
+}
+
 static slip_facts facts_of_char(const slip_search *search, const char *name)
 {
     uint32_t notes = gni_slip_notes(search, name);
@@ -56,6 +76,8 @@ static slip_facts facts_of_member(const slip_search *search, slip_facts owner, c
     for (size_t i = 0; i < GNI_LENGTH(known); i++)
         if (known[i].owner == owner.kind && strcmp(known[i].name, name) == 0)
             return (slip_facts){.kind = known[i].kind};
+    if (owner.record != NULL)
+        return facts_of_field(search, owner.record, name);
     if (owner.kind == GNI_KIND_CHARS)
         return (slip_facts){.kind = GNI_KIND_CHAR};
     if (owner.kind >= GNI_KIND_PLACES)
@@ -160,6 +182,8 @@ slip_facts gni_slip_call(slip_search *search, const gni_node *node)
     if (is_math && count > count_for_math(builtin) && search->found == found)
         gni_slip(search, node, "'Math.%s' takes %zu argument%s, and would ignore the rest; the decimal mark is '.'",
                  builtin->name, count_for_math(builtin), count_for_math(builtin) == 1 ? "" : "s");
+    if (gni_slip_calls_method(search, node, "filter"))
+        return (slip_facts){.kind = GNI_KIND_VECTOR};
     return (slip_facts){is_math ? GNI_KIND_NUMBER : GNI_KIND_NOTHING,
                         .is_missing = callee.returns_nothing && named->kind == GNI_NODE_NAME,
                         .is_fraction = builtin != NULL && draws_fractions(builtin)};

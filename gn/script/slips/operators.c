@@ -36,6 +36,11 @@ slip_facts gni_slip_unary(slip_search *search, const gni_node *node, slip_use us
     return (slip_facts){.kind = GNI_KIND_NUMBER};
 }
 
+static bool has_id(slip_facts facts)
+{
+    return facts.kind == GNI_KIND_TOKEN || facts.kind == GNI_KIND_PLACE || facts.kind == GNI_KIND_TRANSITION;
+}
+
 static void check_comparison(slip_search *search, const gni_node *node, slip_facts left, slip_facts right)
 {
     const gni_node *first = node->first, *last = node->last;
@@ -53,6 +58,14 @@ static void check_comparison(slip_search *search, const gni_node *node, slip_fac
         gni_slip(search, node, "'==' does not look inside vectors or records; compare their items, or the 'length'");
     else if (!orders && (gni_node_is(first, GNI_NODE_NAME, "NaN") || gni_node_is(last, GNI_NODE_NAME, "NaN")))
         gni_slip(search, node, "nothing equals NaN; write 'isNaN(x)'");
+    else if (last->kind == GNI_NODE_LOGICAL &&
+             (last->first->kind == GNI_NODE_TEXT || last->first->kind == GNI_NODE_CONSTANT))
+        gni_slip(search, node, "'x == (a || b)' compares x with only one of them; write 'x == a || x == b'");
+    else if (node->operation >= GNI_IDENTICAL && (has_id(left)    ? right
+                                                  : has_id(right) ? left
+                                                                  : (slip_facts){0})
+                                                         .kind == GNI_KIND_TEXT)
+        gni_slip(search, node, "an object of the net is never identical to text; compare its 'id'");
 }
 
 /* For `+` and `==`, which take more than numbers: an object is out of place beside some values only. */
@@ -135,7 +148,7 @@ slip_facts gni_slip_binary(slip_search *search, const gni_node *node, slip_use u
             check_beside(search, node, node->last, right, left);
     }
     if (search->found == found && operation == GNI_BIT_XOR)
-        gni_slip_check_caret(search, node, left, right, among_bits);
+        gni_slip_check_caret(search, node, use, left, right, among_bits);
     if (search->found == found && operation >= GNI_BIT_AND && operation <= GNI_BIT_XOR)
         check_bits(search, node, use, left, right);
     if (search->found == found && operation == GNI_IN)

@@ -26,6 +26,7 @@ typedef struct slip_facts {
     const gni_builtin *builtin;
     const gni_node *function;
     bool returns_nothing; /* Of that function. */
+    const gni_node *record;
 } slip_facts;
 
 typedef struct slip_variable {
@@ -108,6 +109,8 @@ slip_facts gni_slip_name(slip_search *search, const gni_node *node);
 /** For a member or an item. `assigned` is the value that it is given, or NULL. */
 slip_facts gni_slip_member(slip_search *search, const gni_node *node, const slip_facts *assigned);
 slip_facts gni_slip_call(slip_search *search, const gni_node *node);
+/** Whether the node calls one of these standard methods, whose names stand between spaces. */
+bool gni_slip_calls_method(const slip_search *search, const gni_node *node, const char *names);
 
 /* operators.c */
 
@@ -117,8 +120,8 @@ slip_facts gni_slip_binary(slip_search *search, const gni_node *node, slip_use u
 /* spellings.c */
 
 void gni_slip_check_number(slip_search *search, const gni_node *number);
-void gni_slip_check_comment(slip_search *search, const gni_node *operand);
-void gni_slip_check_caret(slip_search *search, const gni_node *node, slip_facts left, slip_facts right,
+void gni_slip_check_comment(slip_search *search, const gni_node *operand, slip_use use);
+void gni_slip_check_caret(slip_search *search, const gni_node *node, slip_use use, slip_facts left, slip_facts right,
                           bool among_bits);
 /** Refuses `1,5`, where the node ends with the 1 and its next sibling starts with the 5. Gives whether it did. */
 bool gni_slip_check_decimal_comma(slip_search *search, const gni_node *node);

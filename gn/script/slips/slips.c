@@ -105,6 +105,18 @@ static const gni_node *parse(slip_search *search, gni_syntax *syntax, const char
     return syntax->is_whole ? block : NULL;
 }
 
+/* Most attributes only compare or calculate, and need not be read twice. */
+static bool may_assign(const char *text)
+{
+    for (const char *at = text; (at = strpbrk(at, "=+-{")) != NULL; at += strspn(at, "=") + (*at != '=')) {
+        bool compares =
+            at[1] == '=' || (at > text && strchr("!<>", at[-1]) != NULL && (at == text + 1 || at[-2] != at[-1]));
+        if (*at == '=' ? !compares : *at == '{' || at[1] == *at)
+            return true;
+    }
+    return false;
+}
+
 /* A function that is called both for a verdict and otherwise is examined for the verdict. */
 static void note_attribute(slip_search *search, const gni_function *attribute, uint32_t index)
 {
@@ -113,7 +125,7 @@ static void note_attribute(slip_search *search, const gni_function *attribute, u
     if (gni_is_path(text) && text[length] != '.' &&
         (attribute->role == GNI_ROLE_TEST || gni_map_find(&search->callers, text, length) == GNI_NOT_FOUND))
         search->out_of_memory |= !gni_map_set(&search->callers, text, length, index);
-    if (strpbrk(text, "=+-{") == NULL)
+    if (!may_assign(text))
         return;
     gni_syntax syntax = {0};
     const gni_node *block = parse(search, &syntax, text, attribute->spec->origin);
@@ -180,20 +192,14 @@ static void examine_attribute(slip_search *search, const gni_function *attribute
 /* Visits each distinct text once for each way of being called. */
 static void each_attribute(slip_search *search, void (*visit)(slip_search *, const gni_function *, uint32_t index))
 {
-    gni_script_cache seen = {0};
     for (uint32_t i = 0; i < search->scripts->functions.count && !search->out_of_memory; i++) {
-        const gni_function *attribute = search->scripts->functions.items[i];
-        const char *text = attribute->spec->script;
-        gni_map *texts = &seen.texts[attribute->role][attribute->has_token];
-        if (attribute->kind != GNI_SCRIPT || gni_map_find(texts, text, strlen(text)) != GNI_NOT_FOUND)
-            continue;
+        gni_function *attribute = search->scripts->functions.items[i], *original = attribute->original;
         size_t found = search->found;
-        visit(search, attribute, i);
-        /* A text with a slip is reported wherever it stands. */
-        if (search->found == found || found > SLIP_MOST_REPORTS)
-            search->out_of_memory |= !gni_map_set(texts, text, strlen(text), i);
+        if (original == attribute || (original != NULL && original->is_suspect && found <= SLIP_MOST_REPORTS)) {
+            visit(search, attribute, i);
+            original->is_suspect |= search->found > found;
+        }
     }
-    gni_script_cache_release(&seen);
 }
 
 static void declare_globals(slip_search *search, const gni_node *block)

@@ -42,10 +42,14 @@ static bool shows_bits(const gni_node *node)
                : gni_slip_is_bitwise(node) && node->operation != GNI_BIT_XOR;
 }
 
+static bool is_arithmetic(const gni_node *node)
+{
+    return node->kind == GNI_NODE_BINARY && node->operation <= GNI_DIVIDE;
+}
+
 static bool binds_before_caret(const gni_node *node)
 {
-    bool is_binary =
-        node->kind == GNI_NODE_BINARY && (node->operation <= GNI_DIVIDE || gni_is_comparison(node->operation));
+    bool is_binary = is_arithmetic(node) || (node->kind == GNI_NODE_BINARY && gni_is_comparison(node->operation));
     return !node->in_parentheses && (is_binary || node->operation == GNI_NEGATE);
 }
 
@@ -55,7 +59,8 @@ static double literal_value(const gni_node *node)
 }
 
 /* `x^2` and `10^n` are powers, and `node ^ 1` and `node ^ bit` are not. */
-static bool looks_like_power(const slip_search *search, const gni_node *node, slip_facts left, slip_facts right)
+static bool looks_like_power(const slip_search *search, const gni_node *node, slip_use use, slip_facts left,
+                             slip_facts right)
 {
     /* In `a * x ^ 2 + b < c` the caret is applied last, so its neighbours are deep in the tree. */
     const gni_node *before = node->first, *after = node->last;
@@ -72,14 +77,18 @@ static bool looks_like_power(const slip_search *search, const gni_node *node, sl
         return true;
     if (base == 2 || base == 10 || exponent == 2 || exponent == 3 || (is_number(before) && is_number(after)))
         return true;
-    bool is_in_formula = before != node->first || after != node->last || search->result == SLIP_AS_NUMBER;
-    return is_tight && (is_in_formula || is_number(before) || is_number(after));
+    bool is_in_formula = is_arithmetic(node->first) || is_arithmetic(node->last) || before != node->first ||
+                         after != node->last || search->result == SLIP_AS_NUMBER;
+    bool is_usual_exponent = right.is_constant && (right.number == 2 || right.number == 3);
+    return (use == SLIP_AS_NUMBER && search->result == SLIP_AS_NUMBER && right.is_constant) ||
+           (is_tight && (is_in_formula || is_usual_exponent || is_number(before) || is_number(after)));
 }
 
-void gni_slip_check_caret(slip_search *search, const gni_node *node, slip_facts left, slip_facts right, bool among_bits)
+void gni_slip_check_caret(slip_search *search, const gni_node *node, slip_use use, slip_facts left, slip_facts right,
+                          bool among_bits)
 {
     if (!among_bits && !shows_bits(node->first) && !shows_bits(node->last) &&
-        looks_like_power(search, node, left, right))
+        looks_like_power(search, node, use, left, right))
         gni_slip(search, node,
                  "'^' is not a power; write '**'. For exclusive or, show that bits are meant, as in 'x ^ 0b10' or 'x ^ "
                  "(1 << k)'");
@@ -109,10 +118,11 @@ static bool starts_with_divisor(slip_search *search, const gni_node *node)
     return search->formula != NULL || (variable != NULL && variable->facts.kind <= GNI_KIND_NUMBER);
 }
 
-void gni_slip_check_comment(slip_search *search, const gni_node *operand)
+void gni_slip_check_comment(slip_search *search, const gni_node *operand, slip_use use)
 {
     gni_syntax syntax = {0};
-    const char *text = gni_arena_substring(&syntax.arena, operand->comment, strcspn(operand->comment, "\n"));
+    const char *comment = operand->comment + (use == SLIP_UNUSED && *operand->comment == '='); /* x //= 2 */
+    const char *text = gni_arena_substring(&syntax.arena, comment, strcspn(comment, "\n"));
     const gni_node *rest = text != NULL ? gni_parse_javascript(&syntax, text, operand->line)->first : NULL;
     search->out_of_memory |= text == NULL || syntax.fault == GNI_FAULT_MEMORY;
     if (rest != NULL && syntax.fault == GNI_FAULT_NONE && gni_node_is_expression(rest) && is_code(search, rest) &&

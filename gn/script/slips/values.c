@@ -54,11 +54,14 @@ static void check_truth(slip_search *search, const gni_node *node, slip_facts fa
         if (search->found < SLIP_MOST_REPORTS && !depends_on(search->body, node))
             refuse_object(search, node, facts, "a truth value");
     } else if (facts.kind == GNI_KIND_VECTOR &&
-               (use == SLIP_AS_TRUTH || gni_node_is(node, GNI_NODE_MEMBER, "tokens"))) {
+               (use == SLIP_AS_TRUTH || node->kind == GNI_NODE_CALL || gni_node_is(node, GNI_NODE_MEMBER, "tokens"))) {
         gni_slip(search, node, "a vector counts as true even if it is empty; test its 'length'");
     } else if (facts.kind == GNI_KIND_TEXT &&
                (node->kind == GNI_NODE_TEXT ? node->length > 0 : node->kind == GNI_NODE_TEMPLATE)) {
         gni_slip(search, node, "text counts as true whatever it says; compare it with '==', or write true or false");
+    } else if (gni_slip_calls_method(search, node, "indexOf lastIndexOf findIndex")) {
+        gni_slip(search, node, "'%s' gives 0 for the first item, and -1 for none, which counts as true; write '>= 0'",
+                 node->first->text);
     } else if (is_weight && use == SLIP_AS_VERDICT && (node->kind != GNI_NODE_BINARY || facts.is_constant)) {
         gni_slip(search, node, "a condition takes every number but 0 as true, not as a weight; " ADVICE_ON_WEIGHTS);
     } else if (is_weight && node->kind == GNI_NODE_CALL) {
@@ -167,8 +170,9 @@ static slip_facts facts_of(slip_search *search, const gni_node *node, slip_use u
     case GNI_NODE_VECTOR:
         return examine_parts(search, node, GNI_KIND_VECTOR);
     case GNI_NODE_RECORD:
+        examine_parts(search, node, GNI_KIND_RECORD);
         /* One with a `valueOf` can stand for a number. */
-        return examine_parts(search, node, gni_slip_notes(search, "valueOf") ? GNI_KIND_NOTHING : GNI_KIND_RECORD);
+        return (slip_facts){gni_slip_notes(search, "valueOf") ? GNI_KIND_NOTHING : GNI_KIND_RECORD, .record = node};
     case GNI_NODE_NAME:
         return gni_slip_name(search, node);
     case GNI_NODE_MEMBER:
@@ -204,9 +208,9 @@ slip_facts gni_slip_expression(slip_search *search, const gni_node *node, slip_u
 {
     size_t found = search->found;
     slip_facts facts = facts_of(search, node, use);
-    if (search->found == found && node->comment != NULL && use != SLIP_UNUSED && facts.kind <= GNI_KIND_NUMBER &&
-        facts.kind != GNI_KIND_BOOLEAN)
-        gni_slip_check_comment(search, node);
+    if (search->found == found && node->comment != NULL && (use != SLIP_UNUSED || !gni_node_may_have_effect(node)) &&
+        facts.kind <= GNI_KIND_NUMBER && facts.kind != GNI_KIND_BOOLEAN)
+        gni_slip_check_comment(search, node, use);
     if (search->found == found)
         gni_slip_check_use(search, node, facts, use);
     /* One slip is enough for an expression. */

@@ -114,6 +114,17 @@ static void a_drawn_delay_is_found_wherever_it_is_drawn(void)
     }
 }
 
+/* Each is compiled again, since it names a variable that nothing declares. */
+static void equal_scripts_all_ignore_rounding(void)
+{
+    const char *script = "late = time / 0.1; print(late)";
+    script_outcome outcome = run_formatted(
+        "<gn clock='event' charOnEntry='true'><places><place id='a' delay='0.1' char='%s'/><place id='b' char='%s'/>"
+        "</places>" MOVE("true") "<tokens><token id='t' host='a' entering='0.2'/></tokens></gn>",
+        script, script);
+    EXPECT_TEXT(outcome.output, "2\n3\n");
+}
+
 static void quickjs_does_the_same(void)
 {
     if (!gni_js_available())
@@ -128,5 +139,5 @@ int main(void)
 {
     return RUN_TESTS(TEST(times_act_as_whole_numbers_in_any_unit), TEST(slips_that_only_a_run_can_see_fail),
                      TEST(a_merge_key_follows_changes_to_its_record), TEST(a_drawn_delay_is_found_wherever_it_is_drawn),
-                     TEST(quickjs_does_the_same));
+                     TEST(equal_scripts_all_ignore_rounding), TEST(quickjs_does_the_same));
 }

@@ -80,6 +80,11 @@ static void refuses_slips_in_attributes_and_functions(void)
         {"token.x ^ 2 > 1", "write '**'"},
         {"(3 * token.x ^ 2 + 1) > 1", "write '**'"},
         {"((1 - p) ^ n) > 0", "write '**'"},
+        {"((token.x + 1)^(n - 1)) > 0", "write '**'"},
+        {"token.list.indexOf(5)", "write '>= 0'"},
+        {"token.list.filter(x => x > 10)", "even if it is empty"},
+        {"token.host === 'a'", "compare its 'id'"},
+        {"token.ok == ('yes' || 'no')", "x == a || x == b"},
         {"token.x // 2 == 5\n", "'//' starts a comment"},
         {"token.x // n\n", "'//' starts a comment"},
         {"token.x < 010", "octal"},
@@ -125,6 +130,9 @@ static void refuses_slips_in_statements(void)
         {"function f(t) { t.remove; return true; }", "call it"},
         {"function f(t) { if (t.x = 1) return true; }", "write '=='"},
         {"function f(t) { if (t.x > 1); return true; }", "ends this 'if'"},
+        {"function f(t) { t.x //= 2\n return true; }", "'//' starts a comment"},
+        {"const e = 2; function f(t) { t.x = t.x^e; return true; }", "write '**'"},
+        {"const rules = {big(t) { return false; }}, f = t => rules.big && t.x == 0", "'big' is a function"},
         {"const g = t => t.x > 1, f = t => g || t.x > 5", "'g' is a function"},
     };
     for (way how = COMPILED; how <= last_way(); how++)
@@ -178,6 +186,7 @@ static void runs_what_is_meant(void)
         {"function f(t) { let v = [1], item; while (item = v.pop()) t.x += item; return t.x; }", "f"},
         {"function wait(time) { return time + 1; } var beta = 0.5, normal = 2;", "wait(beta) < normal"},
         {"const rules = {check: t => t.x == 0}", "rules.check"},
+        {"const rules = {check: t => t.x == 0}", "rules.check(token) && token.list.indexOf(9) >= 0"},
         {"var ran = 0; !function () { ran++; }();", "ran == 1"},
         {"", "1"},
         {"", "n"},
@@ -192,6 +201,10 @@ static void runs_what_is_meant(void)
         }
         EXPECT_TEXT(run_predicate(how, "const rules = {check: t => t.x == 1}", "rules.check").trace, "");
     }
+    if (gni_js_available())
+        EXPECT_TEXT(
+            run_predicate(BEYOND_SUBSET, "const tank = {get full() { return true; }}", "tank.full && true").trace,
+            "1 t>b ");
 }
 
 static const char *errors_with_char(const char *name, const char *action)
