@@ -43,10 +43,9 @@ int64_t rec_bytes(const rec_call *call, rec_side side, int index)
 
 void rec_enter(rec_call *call)
 {
-    call->begin = rec_now();
+    int64_t begin = rec_now();
     rec_lock();
-    call->site = rec_site_of(call->in, call->kind->name);
-    rec_begin_call(call->in->thread, call->site, call->begin);
+    rec_begin_call(call->in->thread, rec_site_of(call->in, call->kind->name), begin);
 }
 
 bool rec_run(rec_call *call)
@@ -90,7 +89,7 @@ void rec_leave(rec_call *call)
         const MPI_Request *made = REC_ARGUMENT(call, MPI_Request *, call->request.persistent ? 'q' : 'r');
         rec_remember(REC_HANDLE(made), call->request);
     }
-    rec_end_call(call->in->thread, call->flavour, call->site, call->begin);
+    rec_end_call(call->in->thread, call->flavour, call->spins || call->flavour == GNMPII_CALL_POLL);
     rec_unlock();
 }
 
@@ -98,6 +97,12 @@ void rec_time(rec_call *call)
 {
     call->flavour = (gnmpii_call_flavour)call->kind->detail;
     rec_run(call);
+}
+
+void rec_spin(rec_call *call)
+{
+    call->spins = true;
+    rec_time(call);
 }
 
 int gnet_record_call(rec_invocation *in)

@@ -151,7 +151,7 @@ ONE(Win_flush_all, rec_flush, 0, "x")
 ONE(Win_flush_local_all, rec_flush, 0, "x")
 
 /* Calls that may block without a message */
-ONE(Win_sync, rec_time, GNMPII_CALL_POLL, "-")
+ONE(Win_sync, rec_spin, GNMPII_CALL_WAITING, "-")
 ONE(Comm_set_info, rec_time, GNMPII_CALL_WAITING, "--")
 ONE(Win_set_info, rec_time, GNMPII_CALL_WAITING, "--")
 ONE(Abort, rec_time, GNMPII_CALL_WAITING, "--")

@@ -30,7 +30,7 @@ typedef struct rec_thread {
     bool inside_call; /* Calls that the MPI library makes of itself are not the program's. */
     uint32_t number;
     gnmpii_entry *state; /* Its THREAD entry, once it has one. */
-    uint64_t poll_end;   /* The length of the file, in entries, after its last call if that was a poll; or 0. */
+    uint64_t spin_end;   /* The length of the file, in entries, after its last call if that was spinning; or 0. */
 } rec_thread;
 
 typedef struct rec_invocation {

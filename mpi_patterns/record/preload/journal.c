@@ -269,12 +269,13 @@ static uint64_t entries_before(const gnmpii_entry *place)
     return (uint64_t)journal.length / sizeof *place - (uint64_t)(journal.end - place);
 }
 
-/* The thread's last call, if that was a poll which this one follows without a pause. */
-static gnmpii_entry *spin_before(const rec_thread *thread, int64_t begin)
+static gnmpii_entry *spin_before(const rec_thread *thread, gnmpii_call_flavour flavour)
 {
     uint64_t first = entries_before(journal.block);
-    gnmpii_entry *last = thread->poll_end > first ? journal.block + (thread->poll_end - 1 - first) : NULL;
-    return last != NULL && begin - last->span.end < SPIN_NANOSECONDS ? last : NULL;
+    gnmpii_entry *last = thread->spin_end > first ? journal.block + (thread->spin_end - 1 - first) : NULL;
+    bool continues =
+        last != NULL && last->flavour == flavour && thread->state->span.begin - last->span.end < SPIN_NANOSECONDS;
+    return continues ? last : NULL;
 }
 
 static GNI_COLD void append_usage(int64_t now)
@@ -288,7 +289,7 @@ static GNI_COLD void append_usage(int64_t now)
 }
 
 /* The clock is read last, so the recorder's own work counts as part of the call and never as computation. */
-static void append_call(rec_thread *thread, gnmpii_call_flavour flavour, uint32_t site, int64_t begin)
+static void append_call(const gnmpii_entry *state, gnmpii_call_flavour flavour)
 {
     int64_t end = rec_now();
     if (GNI_UNLIKELY(end >= journal.usage_due || flavour == GNMPII_CALL_FINALIZE)) {
@@ -296,20 +297,21 @@ static void append_call(rec_thread *thread, gnmpii_call_flavour flavour, uint32_
         end = rec_now();
     }
     bool may_grow = journal.end - journal.next < 2;
-    rec_append((gnmpii_entry){GNMPII_ENTRY_CALL, flavour, site, .span = {begin, end}});
+    rec_append((gnmpii_entry){GNMPII_ENTRY_CALL, flavour, state->subject, .span = {state->span.begin, end}});
     if (GNI_UNLIKELY(may_grow) && journal.open)
         journal.next[-1].span.end = rec_now();
-    thread->poll_end = flavour == GNMPII_CALL_POLL ? entries_before(journal.next) : 0;
 }
 
-void rec_end_call(rec_thread *thread, gnmpii_call_flavour flavour, uint32_t site, int64_t begin)
+void rec_end_call(rec_thread *thread, gnmpii_call_flavour flavour, bool spins)
 {
     if (!journal.open)
         return;
-    gnmpii_entry *spin = flavour == GNMPII_CALL_POLL ? spin_before(thread, begin) : NULL;
-    if (spin != NULL)
+    gnmpii_entry *spin = spins ? spin_before(thread, flavour) : NULL;
+    if (spin != NULL) {
         spin->span.end = rec_now();
-    else
-        append_call(thread, flavour, site, begin);
+    } else {
+        append_call(thread->state, flavour);
+        thread->spin_end = spins ? entries_before(journal.next) : 0;
+    }
     thread->state->flavour = 0;
 }

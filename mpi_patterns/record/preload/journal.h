@@ -34,7 +34,8 @@ uint32_t rec_operations(void);
 void rec_begin_call(rec_thread *thread, uint32_t site, int64_t begin);
 /** As it comes back from the library, before anything is appended for it. */
 void rec_resume_call(rec_thread *thread);
-void rec_end_call(rec_thread *thread, gnmpii_call_flavour flavour, uint32_t site, int64_t begin);
+/** A call that `spins` has appended nothing, and only lengthens one like it that it follows without a pause. */
+void rec_end_call(rec_thread *thread, gnmpii_call_flavour flavour, bool spins);
 
 /** Folds a value into a key. Keys of different values are as good as never equal. */
 static inline uint64_t rec_mix(uint64_t key, uint64_t value)

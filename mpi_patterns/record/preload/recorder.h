@@ -43,9 +43,8 @@ typedef struct rec_comm {
 struct rec_call {
     const rec_kind *kind;
     rec_invocation *in;
-    int64_t begin;
-    uint32_t site;
     gnmpii_call_flavour flavour;
+    bool spins; /* Repeats without a pause count as one call, as polls do. */
     int status;
     rec_comm *comm;     /* Set by rec_run_on. */
     bool makes_request; /* Likewise. Then `request` is remembered after the describer returns. */
@@ -58,7 +57,7 @@ enum { REC_SESSION = 1 };
 enum { REC_MEMBERS_ONLY = 1 /* The other ranks of the parent take no part. */ };
 enum { REC_PUTS = 1, REC_GETS = 2, REC_ONE_ELEMENT = 4 };
 
-rec_describer rec_time, rec_initialise, rec_finalise;
+rec_describer rec_time, rec_spin, rec_initialise, rec_finalise;
 rec_describer rec_exchange, rec_probe, rec_receive_matched;
 rec_describer rec_start, rec_complete, rec_inspect, rec_cancel, rec_free_request;
 rec_describer rec_collective, rec_neighbourly;
