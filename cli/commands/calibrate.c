@@ -12,22 +12,16 @@ static void print_summary(const gnmpi_calibration *measured, const gnmpi_machine
     cli_table table = {.columns = "rrrrrrrr"};
     cli_headings(&table, "bytes|one way ns|exchange ns|L|o|g|G|O");
     for (const gnmpi_timing *at = measured->timings; at < measured->timings + measured->count; at++) {
-        cli_cell_number(&table, at->bytes);
-        cli_cell(&table, "%.0f", at->one_way);
-        cli_cell(&table, "%.0f", at->exchange);
+        cli_cell(&table, "%s|%.0f|%.0f", cli_round(at->bytes).text, at->one_way, at->exchange);
         for (gnmpi_parameter parameter = 0; parameter < GNMPI_EAGER_LIMIT; parameter++)
             cli_cell_number(&table, gnmpi_machine_value(machine, parameter, at->bytes, false));
     }
     cli_table_print(&table);
-    putchar('\n');
-    table = (cli_table){.columns = "ll"};
-    cli_cell(&table, "eager limit");
-    cli_cell(&table, "%s bytes", cli_round(measured->eager_limit).text);
-    cli_cell(&table, "progress");
-    cli_cell(&table, "%s: %s", gnmpi_progress_name(measured->progress), meanings[measured->progress]);
-    cli_cell(&table, "machine file");
-    cli_cell(&table, "%s", path);
-    cli_table_print(&table);
+    table.columns = "ll";
+    cli_cell(&table, "eager limit|%s bytes", cli_round(measured->eager_limit).text);
+    cli_cell(&table, "progress|%s: %s", gnmpi_progress_name(measured->progress), meanings[measured->progress]);
+    cli_cell(&table, "machine file|%s", path);
+    cli_table_print_below(&table);
 }
 
 static int run(const cli_command *command, char **arguments)
@@ -52,12 +46,10 @@ static int run(const cli_command *command, char **arguments)
     gn_error error;
     if (gnmpi_calibrate((const char *const *)launcher, path, seconds, &launch, &calibrated, &error) != GN_OK)
         return cli_fail(&error);
-    gn_sink *json = cli_json_open();
-    if (json != NULL)
-        gnmpi_calibration_describe(&calibrated, json);
+    if (cli_json_wanted())
+        gnmpi_calibration_describe(&calibrated, cli_json());
     else
         print_summary(&calibrated.measured, &calibrated.machine, path);
-    cli_json_close(json);
     return CLI_DONE;
 }
 

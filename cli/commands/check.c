@@ -31,11 +31,9 @@ static int check(const cli_command *command, char **arguments)
     cli_parse(command, arguments, options, NULL);
 
     cli_problems problems = {0};
-    gn_net *net = cli_load_quietly(model, &params, &problems);
+    gn_net *net = cli_load_quietly((cli_model){model, .params = &params}, &problems);
     if (cli_json_wanted()) {
-        gn_sink *json = cli_json_open();
-        cli_problems_describe(&problems, json);
-        cli_json_close(json);
+        cli_problems_describe(&problems, cli_json());
     } else {
         cli_problems_print(&problems, GN_NOTE, stderr);
         print_verdict(model, net, &problems);

@@ -6,13 +6,12 @@
 #include "cli/support/load.h"
 #include "cli/support/problems.h"
 #include "cli/support/written.h"
+#include "gn/io/files.h"
 
 #include <gnet/gn/document.h>
 
 #include <stdlib.h>
 #include <strings.h>
-
-enum { MAX_MODEL_BYTES = 512 << 20 };
 
 /* A sub-net's file is only named, and is sought from wherever its parent is. */
 static void warn_if_subnets_are_lost(const gn_net *net, const char *path)
@@ -127,9 +126,9 @@ static int convert_file(const request *asked, bool to_onlinegn)
     gn_error error;
     gn_net *net = NULL;
     int status = CLI_FAILED;
-    if (gni_text_read_exactly(&text, asked->in, MAX_MODEL_BYTES, &error) != GN_OK)
+    if (gni_text_read_exactly(&text, asked->in, GNI_MAX_MODEL_BYTES, &error) != GN_OK)
         cli_fail(&error);
-    else if ((net = cli_load_text(asked->in, &text, &asked->params)) != NULL)
+    else if ((net = cli_load((cli_model){asked->in, &asked->params, .text = &text})) != NULL)
         status = to_onlinegn || asked->flatten || gn_net_describe(net)->element == GN_NO_ELEMENT
                      ? save_net(net, asked->out, to_onlinegn)
                      : save_document(asked, &text, net);

@@ -72,7 +72,7 @@ static int draw(const cli_command *command, char **arguments)
         cli_usage_error(command, "--json needs -o FILE");
     cli_protect_input(command, model, path);
 
-    gn_net *net = cli_load(model, &params);
+    gn_net *net = cli_load((cli_model){model, .params = &params});
     int status = net != NULL ? draw_net(net, &drawing, path) : CLI_FAILED;
     gn_net_destroy(net);
     free(params.items);

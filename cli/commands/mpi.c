@@ -152,9 +152,8 @@ static int fail(const gnmpi_run *run, const gn_error *error)
     enum { MOST_WAITS = 1000 };
     size_t stuck_ranks;
     gnmpi_run_waits(run, &stuck_ranks);
-    gn_sink *json = cli_json_open();
-    gnmpi_deadlock_describe(run, MOST_WAITS, json);
-    cli_fail_after(error, json);
+    gnmpi_deadlock_describe(run, MOST_WAITS, cli_json());
+    cli_fail(error);
     return stuck_ranks > 0 ? CLI_DEADLOCK : CLI_FAILED;
 }
 
@@ -190,11 +189,9 @@ static int answer(request *asked, const gnmpi_schedule *schedule, gnmpi_run *run
         cli_mpi_print_result(&asked->question, schedule, run, &end.result);
         return CLI_DONE;
     }
-    gn_sink *json = cli_json_open();
-    gnmpi_run_describe(run, &end.result, json);
+    gnmpi_run_describe(run, &end.result, cli_json());
     if (!asked->question.summary_only)
-        gnmpi_ranks_describe(run, json);
-    cli_json_close(json);
+        gnmpi_ranks_describe(run, cli_json());
     return CLI_DONE;
 }
 
@@ -221,15 +218,6 @@ static int run_one(request *asked)
     return exit_status;
 }
 
-static void print_ranking(const cli_mpi_question *question, const gnmpi_standing *standings, size_t count)
-{
-    gn_sink *json = cli_json_open();
-    gnmpi_ranking_describe(&question->pattern, &question->machine, standings, count, json);
-    cli_json_close(json);
-    if (!cli_json_wanted())
-        cli_mpi_print_ranking(question, standings, count);
-}
-
 static int run_all(request *asked)
 {
     const cli_mpi_question *question = &asked->question;
@@ -252,8 +240,10 @@ static int run_all(request *asked)
     gn_report_add_mpi_ranking(asked->session.report.page, standings, count);
     if (exit_status == CLI_DONE && !cli_report_end(&asked->session.report, NULL))
         exit_status = CLI_FAILED;
-    if (exit_status == CLI_DONE)
-        print_ranking(question, standings, count);
+    if (exit_status == CLI_DONE && cli_json_wanted())
+        gnmpi_ranking_describe(&question->pattern, &question->machine, standings, count, cli_json());
+    else if (exit_status == CLI_DONE)
+        cli_mpi_print_ranking(question, standings, count);
     free(standings);
     return exit_status;
 }

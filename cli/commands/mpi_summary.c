@@ -183,9 +183,8 @@ void cli_mpi_print_ranking(const cli_mpi_question *question, const gnmpi_standin
     cli_headings(&table, "algorithm|time ns|relative|messages|mu|nu|pi|exposed ns");
     const gnmpi_standing *one = standings;
     for (; one < standings + count && one->error.status == GN_OK; one++) {
-        cli_cell(&table, "%s|%s", one->algorithm, cli_round(one->result.time).text);
-        cli_cell(&table, "%.2f", one->result.time > 0 ? one->result.time / standings[0].result.time : 1);
-        cli_cell_count(&table, one->result.messages);
+        cli_cell(&table, "%s|%s|%.2f|%" PRIu64, one->algorithm, cli_round(one->result.time).text,
+                 one->result.time > 0 ? one->result.time / standings[0].result.time : 1, one->result.messages);
         cli_cell_degrees(&table, one->result.overlap);
     }
     cli_table_print(&table);

@@ -100,17 +100,16 @@ static int answer(request *asked)
     gn_report_add_mpp(report->page, result);
     if (!cli_report_end(report, failure) && failure == NULL)
         return CLI_FAILED;
-    gn_sink *json = cli_json_open();
+    gn_sink *json = cli_json();
     if (failure != NULL) {
         gni_put_truth(json, "deadlock", result->deadlocked);
-        cli_fail_after(failure, json);
+        cli_fail(failure);
         return result->deadlocked ? CLI_DEADLOCK : CLI_FAILED;
     }
     if (json != NULL) {
         mpp_result_describe(result, json);
         if (asked->rows)
             mpp_rows_describe(result, json);
-        cli_json_close(json);
     } else if (asked->print) {
         fputs(result->printed, stdout);
     } else {

@@ -20,13 +20,12 @@ typedef struct request {
 
 static void print_json(const request *asked, mpp_synthesis *synthesis)
 {
-    gn_sink *json = cli_json_open();
+    gn_sink *json = cli_json();
     mpp_synthesis_describe(synthesis, json);
     if (asked->tables)
         mpp_tables_describe(synthesis, json);
     if (asked->text)
         mpp_texts_describe(mpp_synthesis_program(synthesis), json);
-    cli_json_close(json);
 }
 
 /* A sink that prints the description of BF, CF and BFM. The first row of each gives its headings. */

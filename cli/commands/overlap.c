@@ -20,9 +20,7 @@ static double delay_of(const ifs_table *measured, ifs_kind kind)
 
 static void add_delay_row(cli_table *table, const char *name, double delay, const char *activity)
 {
-    cli_cell(table, "%s", name);
-    cli_cell_number(table, delay);
-    cli_cell(table, "%s, actual / estimated - 1%s", activity,
+    cli_cell(table, "%s|%s|%s, actual / estimated - 1%s", name, cli_round(delay).text, activity,
              ifs_delay_is_degree(delay) ? ""
              : delay < 0                ? "; below 0: it finished early"
                                         : "; above 1: it more than doubled");
@@ -32,23 +30,15 @@ static void print_formulas(const ifs_table *measured)
 {
     ifs_times times = measured->times;
     double t_x = times.computation, t_y = ifs_communication(times), t_o = ifs_busy_time(times);
-    const struct {
-        const char *name, *meaning;
-        double value;
-    } rows[] = {{"t_x", "computing", t_x},
-                {"t_y", "communicating", t_y},
-                {"t_o", "doing either", t_o},
-                {"mu_m", "(t_x + t_y - t_o) / t_y, on schedule or not", ifs_measured_degree(t_x, t_y, t_o)}};
     cli_table table = {.columns = "lrl"};
-    for (size_t i = 0; i < GNI_LENGTH(rows); i++) {
-        cli_cell(&table, "%s", rows[i].name);
-        cli_cell_number(&table, rows[i].value);
-        cli_cell(&table, "%s", rows[i].meaning);
-    }
+    cli_cell(&table, "t_x|%s|computing", cli_round(t_x).text);
+    cli_cell(&table, "t_y|%s|communicating", cli_round(t_y).text);
+    cli_cell(&table, "t_o|%s|doing either", cli_round(t_o).text);
+    cli_cell(&table, "mu_m|%s|(t_x + t_y - t_o) / t_y, on schedule or not",
+             cli_round(ifs_measured_degree(t_x, t_y, t_o)).text);
     add_delay_row(&table, "pi(T_comp)", delay_of(measured, IFS_COMPUTE), "computation");
     add_delay_row(&table, "pi(T_c)", delay_of(measured, IFS_COMMUNICATE), "communication");
-    putchar('\n');
-    cli_table_print(&table);
+    cli_table_print_below(&table);
 }
 
 static int most_exposed_first(const void *first, const void *second)
@@ -73,10 +63,7 @@ static void print_ranks(const ifs_table *measured)
         cli_cell(&table, "%s", order[i]->name);
         cli_cell_degrees(&table, order[i]->times);
     }
-    putchar('\n');
-    cli_table_print(&table);
-    if (count > MOST_RANKS)
-        printf("... and %zu more; --json lists all\n", count - MOST_RANKS);
+    cli_table_print_first(&table, MOST_RANKS, count);
     free(order);
 }
 
@@ -97,12 +84,10 @@ static int measure_table(const char *path, cli_report *report)
     if (gn_report_read_table(report->page, path, &measured, &error) != GN_OK)
         return cli_fail(&error);
     bool reported = cli_report_end(report, NULL);
-    gn_sink *json = reported ? cli_json_open() : NULL;
-    if (json != NULL)
-        ifs_table_describe(measured, json);
+    if (reported && cli_json_wanted())
+        ifs_table_describe(measured, cli_json());
     else if (reported)
         print_summary(measured);
-    cli_json_close(json);
     ifs_table_destroy(measured);
     return reported ? CLI_DONE : CLI_FAILED;
 }

@@ -27,13 +27,6 @@ typedef struct request {
     gn_error error;
 } request;
 
-static void print_table(cli_table *table, size_t rows)
-{
-    cli_table_print_below(table);
-    if (rows > MOST_ROWS)
-        printf("and %zu more, which --json lists\n", rows - MOST_ROWS);
-}
-
 static void print_totals(const request *asked)
 {
     cli_table table = {.columns = "ll"};
@@ -64,7 +57,7 @@ static void print_statements(const request *asked)
         else
             cli_cell(&table, "with the dummy %s", statements[i].transformed);
     }
-    print_table(&table, count);
+    cli_table_print_first(&table, MOST_ROWS, count);
 }
 
 static void print_dependences(const par_graph *graph)
@@ -78,7 +71,7 @@ static void print_dependences(const par_graph *graph)
         cli_cell(&table, "%s on %s", par_dependence_name(dependence->kind), dependence->array);
         cli_cell(&table, "%s|%s", dependence->to_dummy ? "-" : dependence->before, dependence->after);
     }
-    print_table(&table, graph->count);
+    cli_table_print_first(&table, MOST_ROWS, graph->count);
 }
 
 static void print_messages(const par_result *result)
@@ -96,7 +89,7 @@ static void print_messages(const par_result *result)
             cli_cell(&table, "s%d, thread %d", message->writer + 1, message->thread);
         cli_cell_number(&table, message->received);
     }
-    print_table(&table, result->message_count);
+    cli_table_print_first(&table, MOST_ROWS, result->message_count);
 }
 
 static void print_arrays(const par_result *result)
@@ -112,7 +105,7 @@ static void print_arrays(const par_result *result)
         cli_cell(&table, "%s =|%s", array->name, gni_text_string(&values));
         free(values.items);
     }
-    print_table(&table, result->array_count);
+    cli_table_print_first(&table, MOST_ROWS, result->array_count);
 }
 
 static void print_summary(const request *asked)
@@ -134,13 +127,12 @@ static void print_summary(const request *asked)
 
 static void print_json(const request *asked)
 {
-    gn_sink *json = cli_json_open();
+    gn_sink *json = cli_json();
     par_result_describe(&asked->result, json);
     par_program_describe(asked->program, json);
     par_graph_describe(asked->graph, json);
     if (!asked->summary_only)
         par_data_describe(&asked->result, json);
-    cli_json_close(json);
 }
 
 static gn_status save_graph(const par_graph *graph, const char *path, gn_error *error)

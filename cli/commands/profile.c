@@ -12,22 +12,16 @@ enum { MOST_SHOWN = 16 };
 static void print_parts(const char *heading, const gnmpi_profile_part *parts, size_t count)
 {
     cli_table table = {.columns = "lrrrr"};
-    cli_cell(&table, "%s", heading);
-    cli_headings(&table, "kernels|mu|hidden us|exposed us");
+    cli_cell(&table, "%s|kernels|mu|hidden us|exposed us", heading);
     for (const gnmpi_profile_part *part = parts; part < parts + count && part < parts + MOST_SHOWN; part++) {
         if (part->name != NULL || part->number == GNMPI_NO_STEP)
             cli_cell(&table, "%s", part->name != NULL ? part->name : "none");
         else
             cli_cell_count(&table, (uint64_t)part->number);
-        cli_cell_count(&table, part->kernels);
-        cli_cell(&table, "%.4f", ifs_degrees_of(part->times).mu);
-        cli_cell_number(&table, part->times.hidden);
-        cli_cell_number(&table, part->times.exposed);
+        cli_cell(&table, "%" PRIu64 "|%.4f|%s|%s", part->kernels, ifs_degrees_of(part->times).mu,
+                 cli_round(part->times.hidden).text, cli_round(part->times.exposed).text);
     }
-    putchar('\n');
-    cli_table_print(&table);
-    if (count > MOST_SHOWN)
-        printf("... and %zu more; --json lists all\n", count - MOST_SHOWN);
+    cli_table_print_first(&table, MOST_SHOWN, count);
 }
 
 static void print_summary(const gnmpi_profile *profile)
@@ -52,12 +46,10 @@ int cli_overlap_of_profile(const char *const *paths, size_t count, cli_report *r
         return cli_fail(&error);
     gn_report_add_profile(report->page, profile);
     bool reported = cli_report_end(report, NULL);
-    gn_sink *json = reported ? cli_json_open() : NULL;
-    if (json != NULL)
-        gnmpi_profile_describe(profile, json);
+    if (reported && cli_json_wanted())
+        gnmpi_profile_describe(profile, cli_json());
     else if (reported)
         print_summary(profile);
-    cli_json_close(json);
     gnmpi_profile_destroy(profile);
     return reported ? CLI_DONE : CLI_FAILED;
 }

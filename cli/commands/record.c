@@ -6,10 +6,8 @@
 
 static void print_answer(const char *folder, const gnmpi_recording *recording, int exit_status, bool quiet)
 {
-    gn_sink *json = cli_json_open();
-    gnmpi_record_describe(recording, exit_status, json);
-    cli_json_close(json);
-    if (json != NULL || quiet)
+    gnmpi_record_describe(recording, exit_status, cli_json());
+    if (cli_json_wanted() || quiet)
         return;
     gnmpi_recorded_run run = gnmpi_recording_run(recording);
     fprintf(stderr, "%s: recorded %s\n", folder, cli_describe_recorded_run(&run).text);

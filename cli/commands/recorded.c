@@ -16,8 +16,3 @@ gnmpi_description cli_describe_recorded_run(const gnmpi_recorded_run *run)
              tally->collectives, cli_plural(tally->collectives));
     return line;
 }
-
-gn_status cli_read_schedule(const char *path, const char *algorithms, gnmpi_schedule **out, gn_error *error)
-{
-    return gnmpi_read_schedule_reporting(path, algorithms, cli_warning_printer(), out, error);
-}

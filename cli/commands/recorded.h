@@ -9,9 +9,6 @@
 /** Such as "2 ranks for 31.2 ms: 4004 calls, ...". */
 gnmpi_description cli_describe_recorded_run(const gnmpi_recorded_run *run);
 
-/** gnmpi_read_schedule_using, with warnings of what a recording lacks. */
-gn_status cli_read_schedule(const char *path, const char *algorithms, gnmpi_schedule **out, gn_error *error);
-
 /** gnrun overlap DIR. `machine_name` may be NULL. Gives the exit status. */
 int cli_overlap_of_recording(const char *folder, const char *machine_name, const cli_settings *changes,
                              cli_report *report);

@@ -9,14 +9,6 @@
 
 enum { MOST_SHOWN = 10 };
 
-static void end_table(cli_table *table, size_t rows)
-{
-    putchar('\n');
-    cli_table_print(table);
-    if (rows > MOST_SHOWN)
-        printf("... and %zu more; --json lists all\n", rows - MOST_SHOWN);
-}
-
 static void print_sites(const gnmpi_recorded_overlap *found)
 {
     cli_table table = {.columns = "llrrrrr"};
@@ -27,12 +19,11 @@ static void print_sites(const gnmpi_recorded_overlap *found)
         if (ifs_communication(times) == 0 || rows++ >= MOST_SHOWN)
             continue;
         gnmpi_call_site site = gnmpi_recording_site(found->recording, found->site_order[i]);
-        cli_cell(&table, "%s", gnmpi_call_site_place(&site).text);
-        cli_cell(&table, "%s", site.function);
+        cli_cell(&table, "%s|%s", gnmpi_call_site_place(&site).text, site.function);
         cli_cell_count(&table, site.tally.calls);
         cli_cell_degrees(&table, times);
     }
-    end_table(&table, rows);
+    cli_table_print_first(&table, MOST_SHOWN, rows);
 }
 
 static void print_ranks(const gnmpi_recorded_overlap *found)
@@ -47,15 +38,14 @@ static void print_ranks(const gnmpi_recorded_overlap *found)
         cli_cell_number(&table, gnmpi_recording_rank(found->recording, (int)rank).tally.time_inside);
         cli_cell_number(&table, found->ranks[rank].computation);
     }
-    end_table(&table, count);
+    cli_table_print_first(&table, MOST_SHOWN, count);
 }
 
 static void print_summary(const char *folder, const gnmpi_recorded_overlap *found)
 {
     gnmpi_recorded_run run = gnmpi_recording_run(found->recording);
     cli_table table = {.columns = "ll"};
-    cli_cell(&table, "recording");
-    cli_cell(&table, "%s, %s", folder, cli_describe_recorded_run(&run).text);
+    cli_cell(&table, "recording|%s, %s", folder, cli_describe_recorded_run(&run).text);
     cli_mpi_add_machine_row(&table, found->machine_name, &found->machine);
     cli_table_print(&table);
     putchar('\n');
@@ -85,12 +75,10 @@ static int answer_with(const char *folder, const gnmpi_recorded_overlap *found, 
     gn_report_add_recorded_overlap(report->page, found);
     if (!cli_report_end(report, NULL))
         return CLI_FAILED;
-    gn_sink *json = cli_json_open();
-    if (json != NULL)
-        gnmpi_recorded_overlap_describe(found, json);
+    if (cli_json_wanted())
+        gnmpi_recorded_overlap_describe(found, cli_json());
     else
         print_summary(folder, found);
-    cli_json_close(json);
     return CLI_DONE;
 }
 

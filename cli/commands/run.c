@@ -47,7 +47,8 @@ static int run(const cli_command *command, char **arguments)
     cli_session_parse(&session, command, arguments, options);
     cli_protect_input(command, model, NULL);
 
-    gn_net *net = cli_load_for(model, &session.params, quickjs ? GN_ENGINE_QUICKJS : GN_ENGINE_AUTOMATIC);
+    gn_net *net =
+        cli_load((cli_model){model, &session.params, .engine = quickjs ? GN_ENGINE_QUICKJS : GN_ENGINE_AUTOMATIC});
     int status = net != NULL ? run_net(&session, net, until) : CLI_FAILED;
     gn_net_destroy(net);
     cli_session_release(&session);

@@ -71,13 +71,6 @@ static void print_table(const scaling_table *found)
         printf("Some sizes were not simulated: %s.\n", found->omission.message);
 }
 
-static void print_json(const scaling_table *found)
-{
-    gn_sink *json = cli_json_open();
-    scaling_table_describe(found, json);
-    cli_json_close(json);
-}
-
 static bool trace_overlapped_run(request *asked)
 {
     gnmpi_machine machine = scaling_machine(&asked->table->cluster);
@@ -117,7 +110,10 @@ static int serve(request *asked)
     gn_report_add_scaling(session->report.page, asked->table);
     if (!cli_report_end(&session->report, NULL))
         return CLI_FAILED;
-    (cli_json_wanted() ? print_json : print_table)(asked->table);
+    if (cli_json_wanted())
+        scaling_table_describe(asked->table, cli_json());
+    else
+        print_table(asked->table);
     return CLI_DONE;
 }
 

@@ -167,9 +167,8 @@ static bool write_report(request *asked)
 
 static void print_json(const cli_sweep_view *view)
 {
-    gn_sink *json = cli_json_open();
-    gn_sweep_describe(view->sweep, view->confidence, json);
-    cli_json_close(json);
+    gn_sweep_describe(view->sweep, view->confidence, cli_json());
+    cli_json_close();
 }
 
 static bool is_standard_output(const char *path)

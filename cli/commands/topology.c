@@ -32,9 +32,7 @@ typedef struct request {
 static int list_networks(void)
 {
     if (cli_json_wanted()) {
-        gn_sink *json = cli_json_open();
-        topo_kinds_describe(json);
-        cli_json_close(json);
+        topo_kinds_describe(cli_json());
         return CLI_DONE;
     }
     cli_table table = {.columns = "ll"};
@@ -47,11 +45,9 @@ static int list_networks(void)
 
 static void print_json(const request *asked)
 {
-    gn_sink *json = cli_json_open();
-    topo_describe(&asked->network, json);
+    topo_describe(&asked->network, cli_json());
     if (asked->sim != NULL)
-        blocks_describe(asked->job, asked->sim, json);
-    cli_json_close(json);
+        blocks_describe(asked->job, asked->sim, cli_json());
 }
 
 static void add_figures(cli_table *table, const topo_network *network)
@@ -82,7 +78,7 @@ static void print_algorithms(topo_kind kind)
             cli_cell(&table, "%s|%s", blocks_task_name(task), list.items);
         free(list.items);
     }
-    cli_table_print(&table);
+    cli_table_print_below(&table);
 }
 
 static void add_steps(cli_table *table, const blocks_job *job, gn_sim *sim)
@@ -125,9 +121,7 @@ static void print_values(const blocks_job *job, gn_sim *sim)
             cli_cell(&table, "%.60s", job->words[given]);
         add_value(&table, shown[i].value);
     }
-    cli_table_print(&table);
-    if (count > MOST_ROWS)
-        printf("... and %zu more; --json lists all\n", count - MOST_ROWS);
+    cli_table_print_first(&table, MOST_ROWS, count);
 }
 
 static void print_summary(const request *asked)
@@ -137,7 +131,6 @@ static void print_summary(const request *asked)
     if (asked->sim != NULL)
         add_steps(&table, asked->job, asked->sim);
     cli_table_print(&table);
-    putchar('\n');
     if (asked->sim != NULL)
         print_values(asked->job, asked->sim);
     else

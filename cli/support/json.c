@@ -5,6 +5,7 @@
 #include <string.h>
 
 static bool wanted;
+static gn_sink *document;
 
 void cli_json_detect(char **arguments)
 {
@@ -17,15 +18,15 @@ bool cli_json_wanted(void)
     return wanted;
 }
 
-gn_sink *cli_json_open(void)
+gn_sink *cli_json(void)
 {
-    gn_sink *json = wanted ? gn_json_open(stdout) : NULL;
-    cli_require_memory(json != NULL || !wanted);
-    return json;
+    if (wanted && document == NULL)
+        cli_require_memory((document = gn_json_open(stdout)) != NULL);
+    return document;
 }
 
-void cli_json_close(gn_sink *json)
+void cli_json_close(void)
 {
-    if (json != NULL)
-        cli_require_memory(gn_json_close(json, NULL, NULL) != GN_ERR_MEMORY);
+    cli_require_memory(document == NULL || gn_json_close(document, NULL, NULL) != GN_ERR_MEMORY);
+    document = NULL;
 }

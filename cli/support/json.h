@@ -9,8 +9,8 @@ void cli_json_detect(char **arguments);
 bool cli_json_wanted(void);
 
 /** The sink for the document, or NULL if none is wanted. */
-gn_sink *cli_json_open(void);
-/** Accepts NULL. A failure to write is reported as the program ends. */
-void cli_json_close(gn_sink *json);
+gn_sink *cli_json(void);
+/** Ends the document, if one was begun. A failure does that too, and so does the end of the program. */
+void cli_json_close(void);
 
 #endif

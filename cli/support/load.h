@@ -6,12 +6,16 @@
 #include "cli/support/options.h"
 #include "cli/support/problems.h"
 
+typedef struct cli_model {
+    const char *path;
+    const cli_settings *params;
+    gn_engine engine;
+    const gni_text *text; /* Of a file that has been read already, or NULL. */
+} cli_model;
+
 /** Loads a model and collects its problems. NULL if there are errors among them. */
-gn_net *cli_load_quietly(const char *path, const cli_settings *params, cli_problems *problems);
+gn_net *cli_load_quietly(cli_model model, cli_problems *problems);
 /** Loads a model and prints its warnings. NULL once its errors are reported, as by cli_fail. */
-gn_net *cli_load(const char *path, const cli_settings *params);
-gn_net *cli_load_for(const char *path, const cli_settings *params, gn_engine engine);
-/** For a file that has been read already. */
-gn_net *cli_load_text(const char *path, const gni_text *text, const cli_settings *params);
+gn_net *cli_load(cli_model model);
 
 #endif

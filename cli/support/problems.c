@@ -115,30 +115,20 @@ void cli_problems_release(cli_problems *problems)
     gni_arena_release(&problems->strings);
 }
 
-static void fail_after(cli_problems *problems, gn_sink *json)
+void cli_problems_fail(cli_problems *problems)
 {
     cli_progress_clear();
     fflush(stdout);
     cli_problems_print(problems, GN_ERROR, stderr);
-    cli_problems_describe(problems, json);
-    cli_json_close(json);
-}
-
-int cli_fail_after(const gn_error *error, gn_sink *json)
-{
-    cli_problems problems = {0};
-    cli_problems_add_failure(&problems, error);
-    fail_after(&problems, json);
-    cli_problems_release(&problems);
-    return CLI_FAILED;
+    cli_problems_describe(problems, cli_json());
+    cli_json_close();
 }
 
 int cli_fail(const gn_error *error)
 {
-    return cli_fail_after(error, cli_json_open());
-}
-
-void cli_problems_fail(cli_problems *problems)
-{
-    fail_after(problems, cli_json_open());
+    cli_problems problems = {0};
+    cli_problems_add_failure(&problems, error);
+    cli_problems_fail(&problems);
+    cli_problems_release(&problems);
+    return CLI_FAILED;
 }

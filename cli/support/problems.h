@@ -9,10 +9,8 @@
 
 #include <stdio.h>
 
-/** Reports the failure of a command, and gives CLI_FAILED. */
+/** Reports the failure of a command, after whatever cli_json has been told, and gives CLI_FAILED. */
 int cli_fail(const gn_error *error);
-/** Likewise, and ends a document from cli_json_open that says what is known. */
-int cli_fail_after(const gn_error *error, gn_sink *json);
 
 /** All that is wrong with an input. All zero is an empty list. */
 typedef struct cli_problems {

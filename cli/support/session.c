@@ -134,11 +134,11 @@ static void warn_of_unused_answers(const cli_session *session)
 
 static void report_failed_run(const gn_sim *sim, const gn_error *error)
 {
-    gn_sink *json = cli_json_open();
+    gn_sink *json = cli_json();
     gni_put_text(json, "stop", gn_stop_name(GN_STOP_FAILED));
     gni_put_number(json, "time", gn_sim_time(sim));
     gni_put_count(json, "moves", (int64_t)gn_sim_statistics(sim).moves);
-    cli_fail_after(error, json);
+    cli_fail(error);
     if (error->status == GN_ERR_LIMIT)
         fputs("If the model is meant to do this, see the --max options in 'gnrun --help'.\n", stderr);
 }

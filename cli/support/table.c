@@ -128,3 +128,10 @@ void cli_table_print_below(cli_table *table)
     putchar('\n');
     cli_table_print(table);
 }
+
+void cli_table_print_first(cli_table *table, size_t most, size_t rows)
+{
+    cli_table_print_below(table);
+    if (rows > most)
+        printf("... and %zu more; --json lists all\n", rows - most);
+}

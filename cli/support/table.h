@@ -23,6 +23,8 @@ void cli_cell_count(cli_table *table, uint64_t count);
 void cli_table_print(cli_table *table);
 /** The same after an empty line. */
 void cli_table_print_below(cli_table *table);
+/** The same for a table that has room for `most` of so many rows. It says how many are left out. */
+void cli_table_print_first(cli_table *table, size_t most, size_t rows);
 
 /** About six significant digits, but all of the whole part; "-" for NaN. */
 gni_digits cli_round(double number);

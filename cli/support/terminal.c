@@ -2,6 +2,7 @@
 
 #include "base/compiler.h"
 #include "cli/support/exit.h"
+#include "cli/support/json.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -36,6 +37,7 @@ void cli_begin_program(void)
 
 int cli_end_program(int status)
 {
+    cli_json_close();
     if ((fflush(stdout) == 0 && !ferror(stdout)) || (status == CLI_FAILED && output_failure == 0))
         return status;
     fprintf(stderr, "gnrun: standard output cannot be written: %s\n",

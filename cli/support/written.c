@@ -13,12 +13,11 @@ void cli_print_written_net(const gn_net *net, const char *path, const char *form
                 path, format, transitions, cli_plural(transitions), places, cli_plural(places));
         return;
     }
-    gn_sink *json = cli_json_open();
+    gn_sink *json = cli_json();
     gni_put_text(json, "file", path);
     gni_put_text(json, "format", format);
     gni_put_count(json, "places", (int64_t)places);
     gni_put_count(json, "transitions", (int64_t)transitions);
     if (notes != NULL)
         cli_problems_describe(notes, json);
-    cli_json_close(json);
 }
