@@ -2,19 +2,6 @@
 
 #include <math.h>
 
-void ifs_set_map(ifs_pair (*operation)(ifs_pair), const ifs_pair *set, size_t count, ifs_pair *out)
-{
-    for (size_t i = 0; i < count; i++)
-        out[i] = operation(set[i]);
-}
-
-void ifs_set_combine(ifs_pair (*operation)(ifs_pair, ifs_pair), const ifs_pair *a, const ifs_pair *b, size_t count,
-                     ifs_pair *out)
-{
-    for (size_t i = 0; i < count; i++)
-        out[i] = operation(a[i], b[i]);
-}
-
 bool ifs_is_subset(const ifs_pair *a, const ifs_pair *b, size_t count)
 {
     for (size_t i = 0; i < count; i++)

@@ -2,7 +2,6 @@
  * Slices on one thread may not overlap, so a place has as many threads, here called lanes, as it ever has tokens. */
 #include "gn/io/trace.h"
 
-#include "base/arena.h"
 #include "base/array.h"
 #include "base/map.h"
 #include "base/quote.h"
@@ -22,18 +21,10 @@ typedef struct place_lanes {
     uint32_t count, first_free;
 } place_lanes;
 
-/* The engine reuses its tokens, so there are about as many of these as tokens are alive at once. */
-typedef struct stay {
-    const gn_token *token;
-    uint32_t lane;
-} stay;
-
 typedef struct perfetto_state {
-    gni_arena arena;
     place_lanes *places;
     GNI_ARRAY(lane) lanes;
-    GNI_ARRAY(stay *) stays;
-    gni_map stay_of_token; /* Keyed by the bytes of the token's address. */
+    gni_map lane_of_token; /* By its address. The engine reuses tokens, so this stays small. */
     double origin;         /* Perfetto drops negative times. */
     size_t records;
 } perfetto_state;
@@ -102,37 +93,21 @@ static void end_slice(gn_trace *trace, uint32_t lane_number, double time)
     state->places[freed->place].first_free = lane_number;
 }
 
-static stay *find_stay(perfetto_state *state, const gn_token *token)
-{
-    uint32_t index = gni_map_find(&state->stay_of_token, (const char *)&token, sizeof token);
-    if (index != GNI_NOT_FOUND)
-        return state->stays.items[index];
-    stay *added = gni_arena_copy(&state->arena, &(stay){.token = token}, 1, sizeof *added);
-    if (added == NULL || !GNI_PUSH(state->stays, added))
-        return NULL;
-    index = (uint32_t)state->stays.count - 1;
-    return gni_map_set(&state->stay_of_token, (const char *)&added->token, sizeof token, index) ? added : NULL;
-}
-
 static void add_event(gn_trace *trace, const gn_event *event)
 {
-    stay *current = trace->text.failed ? NULL : find_stay(trace->state, event->token);
-    if (current == NULL) {
+    perfetto_state *state = trace->state;
+    if (trace->text.failed)
+        return;
+    uint32_t old_lane = gni_map_find_key(&state->lane_of_token, (uintptr_t)event->token);
+    if (old_lane != GNI_NOT_FOUND && old_lane != NO_LANE)
+        end_slice(trace, old_lane, event->time);
+    bool stays = event->kind != GN_EVENT_LEAVE && event->kind != GN_EVENT_MERGE;
+    uint32_t new_lane = stays ? take_lane(trace, event->place) : NO_LANE;
+    if (!gni_map_set_key(&state->lane_of_token, (uintptr_t)event->token, new_lane) || (stays && new_lane == NO_LANE))
         trace->text.failed = true;
+    if (new_lane == NO_LANE)
         return;
-    }
-    if (current->lane != NO_LANE)
-        end_slice(trace, current->lane, event->time);
-    current->lane = NO_LANE;
-    if (event->kind == GN_EVENT_LEAVE || event->kind == GN_EVENT_MERGE)
-        return;
-
-    current->lane = take_lane(trace, event->place);
-    if (current->lane == NO_LANE) {
-        trace->text.failed = true;
-        return;
-    }
-    begin_mark(trace, "B", current->lane, event->time);
+    begin_mark(trace, "B", new_lane, event->time);
     gni_text_add(&trace->text, ",\"name\":");
     gni_text_add_json(&trace->text, gn_token_id(trace->sim, event->token));
     gni_text_add(&trace->text, "}");
@@ -142,9 +117,9 @@ static void begin(gn_trace *trace)
 {
     perfetto_state *state = trace->state;
     const gn_net *net = gn_sim_net(trace->sim);
-    state->places = gni_arena_alloc(&state->arena, gn_net_place_count(net), sizeof *state->places);
+    state->places = calloc(gn_net_place_count(net) + 1, sizeof *state->places);
     state->origin = fmin(gn_net_describe(net)->time_start, 0);
-    trace->text.failed = state->arena.failed;
+    trace->text.failed = state->places == NULL;
     gni_text_add(&trace->text, "{\"traceEvents\":[");
 }
 
@@ -156,9 +131,8 @@ static void end(gn_trace *trace)
             end_slice(trace, number, gn_sim_time(trace->sim));
     gni_text_add(&trace->text, "\n]}\n");
     free(state->lanes.items);
-    free(state->stays.items);
-    gni_map_release(&state->stay_of_token);
-    gni_arena_release(&state->arena);
+    free(state->places);
+    gni_map_release(&state->lane_of_token);
 }
 
 const gni_trace_format gni_trace_perfetto = {

@@ -100,7 +100,7 @@ class Table:
 
 
 def _column(cells: list[object]) -> Array:
-    if all(isinstance(cell, int | float) for cell in cells):
+    if set(map(type, cells)) <= {int, float, bool}:
         return np.array(cells)
     return np.fromiter(cells, dtype=object, count=len(cells))
 

@@ -26,13 +26,7 @@ static bool has_room(gni_replay *replay)
 
 uint32_t gni_replay_find_token(const gni_replay *replay, const gn_token *token)
 {
-    return gni_map_find(&replay->numbers, (const char *)&token, sizeof token);
-}
-
-static void set_number(gni_replay *replay, const gn_token *token, uint32_t number)
-{
-    const char *key = gni_arena_copy(&replay->addresses, &token, 1, sizeof token);
-    replay->failed |= key == NULL || !gni_map_set(&replay->numbers, key, sizeof token, number);
+    return gni_map_find_key(&replay->numbers, (uintptr_t)token);
 }
 
 /* A split may give a token that is known another id. */
@@ -46,7 +40,7 @@ static uint32_t meet_token(gni_replay *replay, const gn_token *token, double pla
             replay->failed = true;
             return 0;
         }
-        set_number(replay, token, number);
+        replay->failed |= !gni_map_set_key(&replay->numbers, (uintptr_t)token, number);
         gni_open_list(&replay->tokens.sink, NULL);
         gni_page_put_text(&replay->tokens.sink, NULL, id);
         gni_put_number(&replay->tokens.sink, NULL, place);
@@ -146,7 +140,7 @@ static void on_settle(gn_sim *sim, const gn_event *event, void *user)
     note_chars(replay, event->holder);
     /* Another token will have its address. */
     if (event->kind == GN_EVENT_LEAVE || event->kind == GN_EVENT_MERGE)
-        set_number(replay, event->token, GNI_NOT_FOUND);
+        gni_map_remove_key(&replay->numbers, (uintptr_t)event->token);
 }
 
 void gni_replay_catch_up(gni_replay *replay)
@@ -173,7 +167,6 @@ static void release(void *state)
     for (size_t i = 0; i < GNI_LENGTH(owned); i++)
         free(owned[i]);
     gni_map_release(&replay->numbers);
-    gni_arena_release(&replay->addresses);
 }
 
 static void start_recording(gni_replay *replay, size_t places)

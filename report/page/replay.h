@@ -3,7 +3,6 @@
 #ifndef REPORT_PAGE_REPLAY_H
 #define REPORT_PAGE_REPLAY_H
 
-#include "base/arena.h"
 #include "base/map.h"
 #include "report/page/bins.h"
 #include "report/page/page.h"
@@ -39,8 +38,7 @@ typedef struct gni_replay {
     bool full;
     double last_time;
 
-    gni_map numbers; /* From the bytes of a token's address. */
-    gni_arena addresses;
+    gni_map numbers;                    /* From a token's address. */
     GNI_ARRAY(gni_token_hashes) hashes; /* By token. */
     gni_json_writer scratch;
     size_t surveyed; /* The work spent on finding what functions did to other tokens than their own. */

@@ -39,11 +39,9 @@ static void sets_give_the_worked_examples(void)
     EXPECT_PAIR(ifs_ifwa(set, NULL, 2), 0.367544, 0.424264);
     EXPECT_PAIR(ifs_ifwg(set, NULL, 2), 0.316228, 0.470850);
 
-    ifs_pair out[2];
-    ifs_set_map(ifs_complement, set, 2, out);
-    EXPECT_PAIR(out[1], 0.6, 0.2);
+    ifs_pair out[2] = {ifs_complement(set[0]), ifs_complement(set[1])};
     CU_ASSERT(!ifs_is_subset(set, out, 2));
-    ifs_set_combine(ifs_union, set, out, 2, out);
+    out[0] = ifs_union(set[0], out[0]);
     EXPECT_PAIR(out[0], 0.5, 0.3);
     CU_ASSERT(ifs_is_subset(set, out, 2));
 }

@@ -177,55 +177,35 @@ static gn_value choice(const gni_call *call)
     return items->items[(size_t)((double)items->count * gn_sim_uniform(call->vm->sim))];
 }
 
-#define BOUND                                                                                                          \
-    {                                                                                                                  \
-        GNI_FINITE, "finite numbers"                                                                                   \
-    }
-#define WHOLE_BOUND                                                                                                    \
-    {                                                                                                                  \
-        GNI_WHOLE, "whole numbers"                                                                                     \
-    }
-#define MEAN                                                                                                           \
-    {                                                                                                                  \
-        GNI_FINITE, "a finite mean"                                                                                    \
-    }
-#define DEVIATION                                                                                                      \
-    {                                                                                                                  \
-        GNI_NOT_NEGATIVE, "a deviation of 0 or more"                                                                   \
-    }
-#define RATE                                                                                                           \
-    {                                                                                                                  \
-        GNI_POSITIVE, "a positive rate"                                                                                \
-    }
-#define SHAPE                                                                                                          \
-    {                                                                                                                  \
-        GNI_POSITIVE, "a positive shape"                                                                               \
-    }
-#define CHANCE                                                                                                         \
-    {                                                                                                                  \
-        GNI_PROBABILITY, "a probability"                                                                               \
-    }
+/* The domains of arguments, and how messages name them. */
+#define BOUND GNI_FINITE, "finite numbers"
+#define WHOLE_BOUND GNI_WHOLE, "whole numbers"
+#define MEAN GNI_FINITE, "a finite mean"
+#define DEVIATION GNI_NOT_NEGATIVE, "a deviation of 0 or more"
+#define RATE GNI_POSITIVE, "a positive rate"
+#define SHAPE GNI_POSITIVE, "a positive shape"
+#define CHANCE GNI_PROBABILITY, "a probability"
 #define DISTRIBUTION(name, count, ...)                                                                                 \
     GNI_FUNCTION(name, count, count, gni_draw, .distribution = &(const gni_distribution){__VA_ARGS__})
 
-const gni_distribution gni_exponential = {exponential, {RATE}, .cost = 2};
-const gni_distribution gni_normal = {normal, {MEAN, DEVIATION}, .cost = 4};
+const gni_distribution gni_exponential = {exponential, {{RATE}}, .cost = 2};
+const gni_distribution gni_normal = {normal, {{MEAN}, {DEVIATION}}, .cost = 4};
 
 const gni_builtin gni_distributions[] = {
     GNI_FUNCTION("exponential", 1, 1, gni_draw, .distribution = &gni_exponential),
     GNI_FUNCTION("normal", 2, 2, gni_draw, .distribution = &gni_normal),
-    DISTRIBUTION("uniform", 2, uniform, {BOUND, BOUND}, .rising = true),
-    DISTRIBUTION("randomInt", 2, random_integer, {WHOLE_BOUND, WHOLE_BOUND}, .rising = true),
-    DISTRIBUTION("triangular", 3, triangular, {BOUND, BOUND, BOUND}, .rising = true),
-    DISTRIBUTION("lognormal", 2, lognormal, {MEAN, DEVIATION}, .cost = 8),
-    DISTRIBUTION("gamma", 2, gamma_variate, {SHAPE, RATE}, .cost = 8),
-    DISTRIBUTION("erlang", 2, gamma_variate, {{GNI_POSITIVE_COUNT, "a whole number of stages"}, RATE}, .cost = 8),
-    DISTRIBUTION("weibull", 2, weibull, {SHAPE, {GNI_POSITIVE, "a positive scale"}}, .cost = 8),
-    DISTRIBUTION("beta", 2, beta, {SHAPE, SHAPE}, .cost = 16),
+    DISTRIBUTION("uniform", 2, uniform, {{BOUND}, {BOUND}}, .rising = true),
+    DISTRIBUTION("randomInt", 2, random_integer, {{WHOLE_BOUND}, {WHOLE_BOUND}}, .rising = true),
+    DISTRIBUTION("triangular", 3, triangular, {{BOUND}, {BOUND}, {BOUND}}, .rising = true),
+    DISTRIBUTION("lognormal", 2, lognormal, {{MEAN}, {DEVIATION}}, .cost = 8),
+    DISTRIBUTION("gamma", 2, gamma_variate, {{SHAPE}, {RATE}}, .cost = 8),
+    DISTRIBUTION("erlang", 2, gamma_variate, {{GNI_POSITIVE_COUNT, "a whole number of stages"}, {RATE}}, .cost = 8),
+    DISTRIBUTION("weibull", 2, weibull, {{SHAPE}, {GNI_POSITIVE, "a positive scale"}}, .cost = 8),
+    DISTRIBUTION("beta", 2, beta, {{SHAPE}, {SHAPE}}, .cost = 16),
     DISTRIBUTION("poisson", 1, poisson, {{GNI_NOT_NEGATIVE, "a mean of 0 or more"}}, .cost = 64),
-    DISTRIBUTION("binomial", 2, binomial, {{GNI_COUNT, "a whole number of trials"}, CHANCE}, .cost = 128),
+    DISTRIBUTION("binomial", 2, binomial, {{GNI_COUNT, "a whole number of trials"}, {CHANCE}}, .cost = 128),
     DISTRIBUTION("geometric", 1, geometric, {{GNI_POSITIVE_PROBABILITY, "a probability above 0"}}, .cost = 4),
-    DISTRIBUTION("bernoulli", 1, bernoulli, {CHANCE}, .cost = 1),
+    DISTRIBUTION("bernoulli", 1, bernoulli, {{CHANCE}}, .cost = 1),
     GNI_FUNCTION("choice", 1, 2, choice),
     {0},
 };

@@ -49,10 +49,7 @@ ifs_pair ifs_g(ifs_pair x, double alpha, double beta);
 ifs_pair ifs_h(ifs_pair x, double alpha, double beta);
 ifs_pair ifs_j(ifs_pair x, double alpha, double beta);
 
-/* Element by element. `out` may be one of the operands. */
-void ifs_set_map(ifs_pair (*operation)(ifs_pair), const ifs_pair *set, size_t count, ifs_pair *out);
-void ifs_set_combine(ifs_pair (*operation)(ifs_pair, ifs_pair), const ifs_pair *a, const ifs_pair *b, size_t count,
-                     ifs_pair *out);
+/* A set is an array of pairs. */
 bool ifs_is_subset(const ifs_pair *a, const ifs_pair *b, size_t count);
 ifs_pair ifs_closure(const ifs_pair *set, size_t count);
 ifs_pair ifs_interior(const ifs_pair *set, size_t count);
