@@ -46,6 +46,8 @@ static const signature signatures[] = {
     {GNI_FILE_DRAWING, START("\\documentclass{article}\n\\usepackage{amsmath,tikz}\n"), .has = "\\gnetfit"},
     {GNI_FILE_DRAWING, START("% Needs \\usepackage{amsmath,tikz}")},
     {GNI_FILE_DRAWING, START("digraph net {\n  layout=nop2;")},
+    {GNI_FILE_DRAWING, START("\x89PNG"), .has = GNI_PNG_MARK},
+    {GNI_FILE_DRAWING, START("%PDF-"), .has = GNI_PDF_MARK},
     {GNI_FILE_GRAPH, START("digraph synchronisation {\n")},
     {GNI_FILE_GOAL, START("num_ranks "), .has = "\n\nrank 0 {\nl1: ", .lacks = "/"},
     {GNI_FILE_GOAL, START("num_ranks "), .has = "\n\nrank 0 {\n}", .lacks = "/"},

@@ -33,6 +33,10 @@ typedef enum gni_file_kind {
     GNI_FILE_UTF16,
 } gni_file_kind;
 
+/* What tells a drawing from other images: a private chunk in a PNG, and the second line of a PDF. */
+#define GNI_PNG_MARK "gnEtA drawing by gnet"
+#define GNI_PDF_MARK "\n%\xE7\xEE\xE5\xF4\n"
+
 enum { GNI_FILE_HEAD_SIZE = 1 << 16 }; /* No more of a file is looked at. */
 
 /** The first of the kinds above that fits. */

@@ -45,6 +45,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are opened only when a trace needs them, so the search above does not see them.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "zlib1g, libyajl2, libopen-trace-format2-10")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "zlib1g, libyajl2, libopen-trace-format2-10, librsvg2-2")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libxml2-dev, libcjson-dev")
 include(CPack)

@@ -8,7 +8,7 @@ jobs=$(getconf _NPROCESSORS_ONLN)
 build_packages=(gcc libc6-dev make cmake ninja-build pkg-config libxml2-dev libcjson-dev zlib1g-dev libyajl-dev)
 test_packages=(libcunit1-dev locales python3)
 # The tests that need these are skipped without them.
-otf2_packages=(libopen-trace-format2-dev)
+loadable_packages=(libopen-trace-format2-dev librsvg2-dev)
 mpi_packages=(mpich libmpich-dev openmpi-bin libopenmpi-dev gfortran)
 picture_packages=(graphviz chromium chromium-driver python3-selenium fonts-liberation texlive-pictures
     texlive-lang-cyrillic jq)

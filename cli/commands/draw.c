@@ -1,5 +1,4 @@
 /* gnrun draw MODEL -o FILE */
-#include "base/output.h"
 #include "cli/commands/commands.h"
 #include "cli/support/files.h"
 #include "cli/support/load.h"
@@ -9,7 +8,6 @@
 #include <gnet/report.h>
 
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 static const char *read_layout(char *text, void *variable) /* NOLINT(readability-non-const-parameter) */
@@ -27,16 +25,19 @@ static const char *read_layout(char *text, void *variable) /* NOLINT(readability
 
 static int draw_net(const gn_net *net, gn_draw_options *options, const char *path)
 {
-    static const char *const formats[] = {[GN_DRAW_SVG] = "SVG", [GN_DRAW_TIKZ] = "TikZ", [GN_DRAW_DOT] = "DOT"};
+    static const char *const formats[] = {[GN_DRAW_SVG] = "SVG",
+                                          [GN_DRAW_TIKZ] = "TikZ",
+                                          [GN_DRAW_DOT] = "DOT",
+                                          [GN_DRAW_PNG] = "PNG",
+                                          [GN_DRAW_PDF] = "PDF"};
     cli_problems notes = {0};
     options->reporter = cli_problems_reporter(&notes);
     gn_error error;
-    char *drawing;
-    gn_status status = gn_draw(net, options, &drawing, &error);
-    if (status == GN_OK && path == NULL)
+    char *drawing = NULL;
+    gn_status status =
+        path != NULL ? gn_draw_save(net, options, path, &error) : gn_draw(net, options, &drawing, &error);
+    if (drawing != NULL)
         fputs(drawing, stdout);
-    else if (status == GN_OK)
-        status = gni_output_save(path, &(gni_text){.items = drawing, .count = strlen(drawing)}, &error);
     if (status == GN_OK && path != NULL)
         cli_print_written_net(net, path, formats[options->format], &notes);
     else
@@ -53,9 +54,13 @@ static int draw(const cli_command *command, char **arguments)
     gn_draw_options drawing = {0};
     const cli_option options[] = {
         {"MODEL", NULL, "The file of the net", cli_text(&model)},
-        {"-o, --output", "FILE", ".svg, .tex (TikZ) or .dot; without it, SVG on standard output", cli_text(&path)},
+        {"-o, --output", "FILE", ".svg, .png, .pdf, .tex (TikZ) or .dot; without it, SVG on standard output",
+         cli_text(&path)},
         {"--layout", "WHICH", "own (the file's coordinates), fresh, or auto (default)", {read_layout, &drawing.layout}},
-        {"--definitions", NULL, "In .tex: add each transition's definition and index matrix",
+        {"--tokens", NULL, "Show the tokens in the places where they enter", cli_flag(&drawing.tokens)},
+        {"--capacities", NULL, "Show the places' capacities", cli_flag(&drawing.capacities)},
+        {"--dpi", "N", "In .png: pixels in an inch (default 300)", cli_number(&drawing.dpi)},
+        {"--definitions", NULL, "In .tex: add the tokens, transitions and index matrices",
          cli_flag(&drawing.definitions)},
         {"--fragment", NULL, "In .tex: leave out the preamble, for \\input", cli_flag(&drawing.fragment)},
         cli_set_option(&params),
@@ -68,6 +73,8 @@ static int draw(const cli_command *command, char **arguments)
         cli_usage_error(command, "%s", error.message);
     if ((drawing.definitions || drawing.fragment) && drawing.format != GN_DRAW_TIKZ)
         cli_usage_error(command, "--definitions and --fragment need -o FILE.tex");
+    if (drawing.dpi != 0 && drawing.format != GN_DRAW_PNG)
+        cli_usage_error(command, "--dpi needs -o FILE.png");
     if (cli_json_wanted() && path == NULL)
         cli_usage_error(command, "--json needs -o FILE");
     cli_protect_input(command, model, path);
@@ -81,7 +88,7 @@ static int draw(const cli_command *command, char **arguments)
 
 const cli_command cli_draw_command = {
     .name = "draw",
-    .summary = "Draw a net in GN notation, as SVG, TikZ or DOT",
+    .summary = "Draw a net in GN notation, as SVG, PNG, PDF, TikZ or DOT",
     .example = "gnrun draw examples/bank.xml -o bank.svg\n"
                "gnrun draw examples/assembly.xml -o assembly.tex --definitions",
     .run = draw,

@@ -3,7 +3,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/file_kind.h"
-#include "mpi_patterns/traces/loadable.h"
+#include "base/loadable.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -18,10 +18,10 @@ enum { PIECE_SIZE = 1 << 18, LONGEST_TEXT = 1 << 24 };
 
 typedef struct stream {
     struct {
-        ZLIB(GNMPII_POINTER)
+        ZLIB(GNI_LOADABLE_POINTER)
     } zlib;
     struct {
-        YAJL(GNMPII_POINTER)
+        YAJL(GNI_LOADABLE_POINTER)
     } yajl;
     const char *path;
     gzFile file;
@@ -120,8 +120,8 @@ static gn_status parse(stream *in, const yajl_callbacks *callbacks, void *user)
 gn_status gnmpii_stream_json(const char *path, const yajl_callbacks *callbacks, void *user, gn_error *error)
 {
     stream in = {.path = path, .error = error};
-    gn_status status = gnmpii_load(GNET_ZLIB_FILE, "zlib1g", ZLIB(GNMPII_NAME), &in.zlib, error);
-    status = status ? status : gnmpii_load(GNET_YAJL_FILE, "libyajl2", YAJL(GNMPII_NAME), &in.yajl, error);
+    gn_status status = gni_load_library(GNET_ZLIB_FILE, "zlib1g", ZLIB(GNI_LOADABLE_NAME), &in.zlib, error);
+    status = status ? status : gni_load_library(GNET_YAJL_FILE, "libyajl2", YAJL(GNI_LOADABLE_NAME), &in.yajl, error);
     if (status != GN_OK)
         return status;
     in.file = in.zlib.gzopen(path, "rbe");

@@ -258,13 +258,13 @@ static bool check_anchor(otf2_archive *archive)
 
 bool gnmpii_open_otf2(otf2_archive *archive)
 {
-#define DEFINITION_NAME(name) GNMPII_NAME(OTF2_GlobalDefReaderCallbacks_Set##name##Callback)
-#define EVENT_NAME(name) GNMPII_NAME(OTF2_EvtReaderCallbacks_Set##name##Callback)
-    static const char names[] =
-        GNMPII_OTF2_FUNCTIONS(GNMPII_NAME) GNMPII_OTF2_DEFINITIONS(DEFINITION_NAME) GNMPII_OTF2_EVENTS(EVENT_NAME);
+#define DEFINITION_NAME(name) GNI_LOADABLE_NAME(OTF2_GlobalDefReaderCallbacks_Set##name##Callback)
+#define EVENT_NAME(name) GNI_LOADABLE_NAME(OTF2_EvtReaderCallbacks_Set##name##Callback)
+    static const char names[] = GNMPII_OTF2_FUNCTIONS(GNI_LOADABLE_NAME) GNMPII_OTF2_DEFINITIONS(DEFINITION_NAME)
+        GNMPII_OTF2_EVENTS(EVENT_NAME);
     otf2_library *otf2 = &archive->library;
     if (!check_anchor(archive) ||
-        gnmpii_load(GNET_OTF2_FILE, "libopen-trace-format2-10", names, otf2, &archive->error) != GN_OK)
+        gni_load_library(GNET_OTF2_FILE, "libopen-trace-format2-10", names, otf2, &archive->error) != GN_OK)
         return false;
     otf2->OTF2_Error_RegisterCallback(stay_silent, NULL);
     archive->reader = otf2->OTF2_Reader_Open(archive->anchor);

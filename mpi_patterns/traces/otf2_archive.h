@@ -4,8 +4,8 @@
 #define MPI_PATTERNS_TRACES_OTF2_ARCHIVE_H
 
 #include "base/error.h"
+#include "base/loadable.h"
 #include "mpi_patterns/record/builder.h"
-#include "mpi_patterns/traces/loadable.h"
 
 #include <otf2/otf2.h>
 
@@ -27,11 +27,11 @@
     X(OTF2_EvtReaderCallbacks_New) X(OTF2_EvtReaderCallbacks_Delete) X(OTF2_Reader_RegisterEvtCallbacks) \
     X(OTF2_Reader_ReadAllLocalEvents) X(OTF2_Reader_CloseEvtReader)
 /* clang-format on */
-#define GNMPII_DEFINITION_POINTER(name) GNMPII_POINTER(OTF2_GlobalDefReaderCallbacks_Set##name##Callback)
-#define GNMPII_EVENT_POINTER(name) GNMPII_POINTER(OTF2_EvtReaderCallbacks_Set##name##Callback)
+#define GNMPII_DEFINITION_POINTER(name) GNI_LOADABLE_POINTER(OTF2_GlobalDefReaderCallbacks_Set##name##Callback)
+#define GNMPII_EVENT_POINTER(name) GNI_LOADABLE_POINTER(OTF2_EvtReaderCallbacks_Set##name##Callback)
 
 typedef struct otf2_library {
-    GNMPII_OTF2_FUNCTIONS(GNMPII_POINTER)
+    GNMPII_OTF2_FUNCTIONS(GNI_LOADABLE_POINTER)
     GNMPII_OTF2_DEFINITIONS(GNMPII_DEFINITION_POINTER)
     GNMPII_OTF2_EVENTS(GNMPII_EVENT_POINTER)
 } otf2_library;

@@ -20,6 +20,7 @@ typedef struct planner {
     uint32_t *finished; /* The transitions, in the order in which a search in depth was done with them. */
     uint32_t *turn;     /* By transition: its position in that order. */
     uint32_t *next_output, *stack, *columns, *components;
+    bool *goes_above; /* By place, if it leads back. */
     uint32_t finished_count;
 } planner;
 
@@ -151,27 +152,33 @@ static void link_slots(gni_grid *grid, uint32_t a, uint32_t b)
     grid->slots[b].partner = a;
 }
 
+/* Short wires lie inside long ones, and so do those whose place is nearer to that end of the bar. */
+static int64_t nesting_of(const planner *plan, gn_index place, uint32_t lanes)
+{
+    int64_t listed = plan->grid->slots[2 * (size_t)place].listed, most = GN_DRAW_MAX_PARTS;
+    int64_t depth = (lanes * most + (plan->goes_above[place] ? listed : most - 1 - listed)) * most + place;
+    return plan->goes_above[place] ? -depth : depth;
+}
+
 static void add_wire(planner *plan, gn_index place)
 {
     gni_grid *grid = plan->grid;
     gn_index feeder = gn_net_feeder(grid->net, place), taker = gn_net_taker(grid->net, place);
-    uint32_t listed = grid->slots[2 * (size_t)place + (feeder == GN_NO_INDEX)].listed, end = 2 * place;
+    uint32_t end = 2 * place, listed = grid->slots[end].listed;
     bool lone = feeder == GN_NO_INDEX && taker == GN_NO_INDEX;
     set_slot(grid, end, lone ? add_tile(grid, GNI_TILE_LONE_PLACE, 0, plan->transitions + place) : feeder, listed);
-    set_slot(grid, end + 1, taker, listed);
+    set_slot(grid, end + 1, taker, grid->slots[end + 1].listed);
     if (feeder == GN_NO_INDEX || taker == GN_NO_INDEX)
         return;
 
     uint32_t from = plan->columns[feeder], lanes = count_lanes(plan, place);
     bool forward = plan->columns[taker] > from;
-    gni_tile_kind kind = forward ? GNI_TILE_LANE : feeder == taker ? GNI_TILE_LOOP : GNI_TILE_RETURN;
     for (uint32_t i = 0; i < lanes; i++) {
-        uint32_t tile = add_tile(grid, kind, forward ? from + 1 + i : from - i, grid->tiles[feeder].component);
-        if (!forward)
-            grid->tiles[tile].nesting =
-                lanes * GN_DRAW_MAX_PARTS + (kind == GNI_TILE_LOOP ? GN_DRAW_MAX_PARTS - listed : place);
-        if (kind == GNI_TILE_LOOP)
-            grid->tiles[tile].owner = feeder;
+        uint32_t tile = add_tile(grid, GNI_TILE_LANE, forward ? from + 1 + i : from - i, grid->tiles[feeder].component);
+        if (!forward && (i == 0 || i == lanes - 1)) {
+            grid->tiles[tile].owner = i == 0 ? feeder : taker;
+            grid->tiles[tile].nesting = nesting_of(plan, place, lanes);
+        }
         uint32_t right = grid->slot_count;
         grid->slot_count += 2;
         set_slot(grid, right, tile, listed);
@@ -182,6 +189,23 @@ static void add_wire(planner *plan, gn_index place)
     link_slots(grid, end, 2 * place + 1);
 }
 
+/* A wire that leads back passes its feeder on the side where it crosses fewer of the wires that lead on. */
+static void choose_sides(planner *plan, gn_index transition)
+{
+    const gn_net *net = plan->grid->net;
+    const gn_transition_spec *spec = gn_net_transition(net, transition);
+    size_t onward = 0, onward_above = 0;
+    for (size_t k = 0; k < spec->output_count; k++)
+        onward += leads_forward(plan, transition, successor(net, transition, k));
+    for (size_t k = 0; k < spec->output_count; k++) {
+        gn_index next = successor(net, transition, k);
+        /* A loop is worth one crossing to have below, where papers draw it. */
+        plan->goes_above[gn_net_find_place(net, spec->outputs[k].place)] =
+            2 * onward_above + (next == transition) < onward;
+        onward_above += leads_forward(plan, transition, next);
+    }
+}
+
 static void add_bars(planner *plan)
 {
     gni_grid *grid = plan->grid;
@@ -189,6 +213,7 @@ static void add_bars(planner *plan)
     for (gn_index i = 0; i < plan->transitions; i++) {
         const gn_transition_spec *transition = gn_net_transition(net, i);
         add_tile(grid, GNI_TILE_BAR, plan->columns[i], gni_find_set(plan->components, i));
+        choose_sides(plan, i);
         for (uint32_t k = 0; k < transition->output_count; k++)
             grid->slots[2 * (size_t)gn_net_find_place(net, transition->outputs[k].place)].listed = k;
         for (uint32_t k = 0; k < transition->input_count; k++)
@@ -204,6 +229,7 @@ bool gni_grid_plan(gni_grid *grid)
     uint32_t **lists[] = {&plan.finished, &plan.turn, &plan.next_output, &plan.stack, &plan.columns};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
         *lists[i] = gni_arena_alloc(arena, (size_t)plan.transitions + 1, sizeof(uint32_t));
+    plan.goes_above = gni_arena_alloc(arena, (size_t)plan.places + 1, sizeof *plan.goes_above);
     plan.components = gni_make_sets(arena, plan.transitions);
     if (arena->failed)
         return true;

@@ -60,6 +60,14 @@ static void add_route(gni_text *text, const gni_figure *figure, gni_stroke strok
     gni_text_add(text, "\"];\n");
 }
 
+static void add_tokens(gni_text *text, const gni_circle *circle)
+{
+    static const char *const dots[GNI_MOST_DOTS + 1] = {NULL, "•", "••", "•••"};
+    const char *shown = circle->tally != NULL ? circle->tally : dots[circle->dot_count];
+    if (shown != NULL)
+        gni_text_printf(text, ", label=\"%s\"", shown);
+}
+
 static void add_places(gni_text *text, const gni_figure *figure)
 {
     add_inches(text, "  node [shape=circle, width=", 2 * GNI_PLACE_RADIUS);
@@ -68,6 +76,7 @@ static void add_places(gni_text *text, const gni_figure *figure)
         gni_text_printf(text, "  p%zu", i);
         add_point(text, " [pos=\"", figure, figure->circles[i].at);
         gni_text_add(text, "\"");
+        add_tokens(text, &figure->circles[i]);
         add_label(text, figure, &figure->circles[i].label);
     }
 }
@@ -82,7 +91,7 @@ static void add_transitions(gni_text *text, const gni_figure *figure)
         add_inches(text, "\", height=", bar->bottom - bar->top + 2);
         add_label(text, figure, &bar->label);
     }
-    add_inches(text, "  node [shape=invtriangle, width=", 2 * GNI_TRIANGLE_HALF_WIDTH);
+    add_inches(text, "  node [shape=invtriangle, fillcolor=white, width=", 2 * GNI_TRIANGLE_HALF_WIDTH);
     add_inches(text, ", height=", GNI_TRIANGLE_HEIGHT + 2);
     gni_text_add(text, "];\n");
     for (size_t i = 0; i < figure->bar_count; i++) {

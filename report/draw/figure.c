@@ -1,14 +1,11 @@
 /* From a net to a drawing: choosing a layout, and framing it. */
 #include "report/draw/figure.h"
 
-#include "base/compiler.h"
 #include "base/error.h"
-#include "base/output.h"
+#include "base/number.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <strings.h>
 
 enum { MARGIN = 16 };
 
@@ -88,7 +85,51 @@ static void frame(gni_figure *figure)
     figure->height = ceil(bounds.bottom + offset.y + MARGIN);
 }
 
-static bool make_parts(gni_figure *figure)
+gn_point gni_circle_dot(const gni_circle *circle, size_t dot)
+{
+    static const gn_point offsets[GNI_MOST_DOTS][GNI_MOST_DOTS] = {
+        {{0, 0}}, {{-4, 0}, {4, 0}}, {{0, -4.6}, {-4, 2.3}, {4, 2.3}}};
+    gn_point offset = offsets[circle->dot_count - 1][dot];
+    return (gn_point){circle->at.x + offset.x, circle->at.y + offset.y};
+}
+
+gn_point gni_circle_tally_baseline(const gni_circle *circle)
+{
+    return (gn_point){circle->at.x, circle->at.y + GNI_SUBSCRIPT_SIZE / 3.0};
+}
+
+/* Each place shows all the tokens that are to enter the net there. */
+static void mark_tokens(gni_figure *figure)
+{
+    enum { MOST_COUNTED = 999 };
+    double *counts = gni_arena_alloc(&figure->arena, figure->circle_count + 1, sizeof *counts);
+    for (gn_index i = 0; counts != NULL && i < gn_net_source_count(figure->net); i++) {
+        const gn_source_spec *source = gn_net_source(figure->net, i);
+        counts[gn_net_find_place(figure->net, source->host)] += source->kind == GN_SOURCE_TOKEN ? 1 : source->count;
+    }
+    for (size_t i = 0; counts != NULL && i < figure->circle_count; i++) {
+        if (counts[i] <= GNI_MOST_DOTS)
+            figure->circles[i].dot_count = (size_t)counts[i];
+        else if (counts[i] <= MOST_COUNTED)
+            figure->circles[i].tally = gni_arena_string(&figure->arena, gni_format_number(counts[i]).text);
+        else
+            figure->circles[i].tally = isinf(counts[i]) ? "∞" : "…";
+    }
+}
+
+static void mark_capacities(gni_figure *figure)
+{
+    for (gn_index i = 0; i < figure->circle_count; i++) {
+        double capacity = gn_net_place(figure->net, i)->capacity;
+        if (isinf(capacity))
+            continue;
+        char words[64];
+        snprintf(words, sizeof words, "[%s]", gni_format_number(capacity).text);
+        gni_label_append(&figure->arena, &figure->circles[i].label, words);
+    }
+}
+
+static bool make_parts(gni_figure *figure, const gn_draw_options *options)
 {
     gni_arena *arena = &figure->arena;
     figure->circles = gni_arena_alloc(arena, figure->circle_count + 1, sizeof *figure->circles);
@@ -101,6 +142,10 @@ static bool make_parts(gni_figure *figure)
         const gn_transition_spec *transition = gn_net_transition(figure->net, i);
         figure->bars[i].label = gni_label_make(arena, transition->name, transition->id);
     }
+    if (options->tokens && !arena->failed)
+        mark_tokens(figure);
+    if (options->capacities && !arena->failed)
+        mark_capacities(figure);
     return !arena->failed;
 }
 
@@ -115,7 +160,7 @@ static bool has_some_coordinates(const gn_net *net)
 static gn_status lay_out(gni_figure *figure, const gn_draw_options *options, gn_error *error)
 {
     if (options->layout == GN_LAYOUT_FRESH)
-        return gni_lay_out_fresh(figure, &options->reporter, error);
+        return gni_lay_out_fresh(figure, error);
     const char *flaw = gni_lay_out_own(figure, options->layout == GN_LAYOUT_OWN);
     if (figure->arena.failed)
         return gni_fail_memory(error);
@@ -130,16 +175,18 @@ static gn_status lay_out(gni_figure *figure, const gn_draw_options *options, gn_
         snprintf(message, sizeof message, "%s, so the net is laid out afresh", flaw);
         options->reporter.report(&(gn_problem){GN_NOTE, origin, message}, options->reporter.user);
     }
-    return gni_lay_out_fresh(figure, &options->reporter, error);
+    return gni_lay_out_fresh(figure, error);
 }
 
 gn_status gni_figure_make(gni_figure *figure, const gn_net *net, const gn_draw_options *options, gn_error *error)
 {
     *figure = (gni_figure){net, .circle_count = gn_net_place_count(net), .bar_count = gn_net_transition_count(net)};
+    if (options->layout > GN_LAYOUT_FRESH)
+        return gni_fail(error, GN_ERR_ARGUMENT, "gn_draw: there is no such layout");
     if (figure->circle_count + figure->bar_count > GN_DRAW_MAX_PARTS)
         return gni_fail(error, GN_ERR_LIMIT, "the net has %zu places and transitions, and a drawing holds at most %d",
                         figure->circle_count + figure->bar_count, GN_DRAW_MAX_PARTS);
-    if (!make_parts(figure))
+    if (!make_parts(figure, options))
         return gni_fail_memory(error);
     gn_status status = lay_out(figure, options, error);
     if (status != GN_OK)
@@ -153,47 +200,4 @@ gn_status gni_figure_make(gni_figure *figure, const gn_net *net, const gn_draw_o
 void gni_figure_release(gni_figure *figure)
 {
     gni_arena_release(&figure->arena);
-}
-
-gn_status gn_draw_format_of(const char *path, gn_draw_format *out, gn_error *error)
-{
-    static const struct {
-        const char *extension;
-        gn_draw_format format;
-    } known[] = {
-        {"svg", GN_DRAW_SVG}, {"tex", GN_DRAW_TIKZ}, {"tikz", GN_DRAW_TIKZ}, {"dot", GN_DRAW_DOT}, {"gv", GN_DRAW_DOT}};
-    for (size_t i = 0; i < GNI_LENGTH(known); i++) {
-        if (strcasecmp(gni_path_extension(path), known[i].extension) == 0) {
-            *out = known[i].format;
-            return GN_OK;
-        }
-    }
-    return gni_fail_at(error, GN_ERR_ARGUMENT, (gn_origin){.file = path},
-                       "a drawing's name ends in .svg, .tex or .dot");
-}
-
-gn_status gn_draw(const gn_net *net, const gn_draw_options *options, char **out, gn_error *error)
-{
-    *out = NULL;
-    gn_draw_options chosen = options != NULL ? *options : (gn_draw_options){0};
-    if (chosen.format > GN_DRAW_DOT || chosen.layout > GN_LAYOUT_FRESH)
-        return gni_fail(error, GN_ERR_ARGUMENT, "gn_draw: there is no such format or layout");
-
-    gni_figure figure;
-    gni_text text = {0};
-    gn_status status = gni_figure_make(&figure, net, &chosen, error);
-    if (status == GN_OK && chosen.format == GN_DRAW_TIKZ && !gni_fits_tikz(&figure))
-        status =
-            gni_fail(error, GN_ERR_LIMIT, "the drawing is larger than any page that TeX can make; SVG can hold it");
-    else if (status == GN_OK && chosen.format == GN_DRAW_TIKZ)
-        gni_write_tikz(&text, &figure, &chosen);
-    else if (status == GN_OK)
-        (chosen.format == GN_DRAW_SVG ? gni_write_svg : gni_write_dot)(&text, &figure);
-    gni_figure_release(&figure);
-    if (text.failed) {
-        free(text.items);
-        return gni_fail_memory(error);
-    }
-    *out = text.items;
-    return status;
 }

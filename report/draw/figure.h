@@ -9,6 +9,8 @@
 
 enum {
     GNI_PLACE_RADIUS = 11,
+    GNI_TOKEN_RADIUS = 3,
+    GNI_MOST_DOTS = 3,
     GNI_TRIANGLE_HALF_WIDTH = 7,
     GNI_TRIANGLE_HEIGHT = 12,
     GNI_ARROW_HALF_WIDTH = 3,
@@ -41,6 +43,8 @@ typedef struct gni_circle {
     gn_point at;
     gni_stroke in, out;
     gni_label label;
+    size_t dot_count;  /* A few tokens are dots, */
+    const char *tally; /* and more are a number, or else this is NULL. */
 } gni_circle;
 
 /** The triangle's tip is at `top`. */
@@ -66,19 +70,23 @@ void gni_figure_visit(gni_figure *figure, void (*visit)(gn_point *point, void *u
 
 /** Shows `name`, or `id` if there is none. An id such as l_3 is shown before a name that is not like that. */
 gni_label gni_label_make(gni_arena *arena, const char *name, const char *id);
+/** Adds words at its end. */
+void gni_label_append(gni_arena *arena, gni_label *label, const char *words);
 gni_box gni_label_box(const gni_label *label);
 gn_point gni_label_above_circle(const gni_circle *circle);
 gn_point gni_label_above_bar(const gni_bar *bar);
+gn_point gni_circle_dot(const gni_circle *circle, size_t dot);
+gn_point gni_circle_tally_baseline(const gni_circle *circle);
 
 /** Lays the figure out by the model's coordinates, and gives NULL or what is wrong with them. */
 const char *gni_lay_out_own(gni_figure *figure, bool insist);
-gn_status gni_lay_out_fresh(gni_figure *figure, const gn_reporter *reporter, gn_error *error);
+gn_status gni_lay_out_fresh(gni_figure *figure, gn_error *error);
 
 void gni_write_svg(gni_text *text, const gni_figure *figure);
+/** PNG or PDF, by way of the SVG. */
+gn_status gni_render(gni_text *bytes, const gni_figure *figure, const gn_draw_options *options, gn_error *error);
 void gni_write_dot(gni_text *text, const gni_figure *figure);
-/** Whether TeX can hold its lengths. */
-bool gni_fits_tikz(const gni_figure *figure);
-void gni_write_tikz(gni_text *text, const gni_figure *figure, const gn_draw_options *options);
+gn_status gni_write_tikz(gni_text *text, const gni_figure *figure, const gn_draw_options *options, gn_error *error);
 
 /** Appends `before`, and a length to a tenth of a pixel. */
 void gni_text_add_length(gni_text *text, const char *before, double length);

@@ -1,5 +1,6 @@
 /* A fresh layout: widths, and the wires' ways through the gaps. From left to right a gap holds the places that its left
- * column feeds, the tracks in which wires run upright, and the inputs of the net that its right column takes from. */
+ * column feeds, the tracks in which wires run upright, and the inputs of the net that its right column takes from.
+ * Wires that have come round a transition turn towards it in that last stretch, close to its bar. */
 #include "report/draw/grid.h"
 
 #include "base/error.h"
@@ -12,13 +13,13 @@ enum {
     DODGE = 8,
     BAR_ABOVE = 28, /* How far a bar reaches past its outermost arcs. */
     BAR_BELOW = 16,
-    LEAST_PLACE_ROOM = 72,
+    LEAST_PLACE_ROOM = 68,
     LEAST_ARC = 20,
 };
 
 typedef struct gap {
     double outputs, inputs; /* The widths of its two stretches for places. */
-    bool has_inputs;
+    bool has_inputs;        /* Or wires that turn there. */
     uint32_t tracks;
     double left, right; /* The x of the bars on either side. */
 } gap;
@@ -48,7 +49,7 @@ static upright describe_upright(gni_grid *grid, gni_slot *slot, gni_slot *partne
     upright run = {slot, partner, .top = fmin(slot->y, partner->y), .bottom = fmax(slot->y, partner->y) + DODGE};
     if (on_left == gni_slot_is_on_left_of_gap(grid, partner)) {
         run.kind = on_left ? TURNING_BACK : TURNING_FORWARD;
-        run.key = on_left ? fabs(rise) : -fabs(rise);
+        run.key = fabs(rise);
     } else {
         run.kind = rise > 0 ? RISING : FALLING;
         run.key = rise > 0 ? slot->y : -slot->y;
@@ -64,9 +65,8 @@ static int compare_uprights(const void *first, const void *second)
     return a->key != b->key ? (a->key < b->key ? -1 : 1) : (a->from > b->from) - (a->from < b->from);
 }
 
-static void assign_tracks(upright *runs, size_t count, gap *between)
+static void assign_tracks(upright *runs, size_t count)
 {
-    qsort(runs, count, sizeof *runs, compare_uprights);
     for (upright *run = runs; run < runs + count; run++) {
         uint32_t track = 1;
         for (upright *earlier = runs; earlier < run; earlier++) {
@@ -77,7 +77,6 @@ static void assign_tracks(upright *runs, size_t count, gap *between)
                 earlier->to->y += DODGE;
         }
         run->track = run->from->track = run->to->track = track;
-        between->tracks = track > between->tracks ? track : between->tracks;
     }
 }
 
@@ -90,6 +89,20 @@ static void carry_height(gni_grid *grid, gni_slot *slot)
         slot->y = slot[1].y;
     if (slot->straight)
         grid->slots[slot->partner].y = slot->y;
+}
+
+static void widen(double *width, double least)
+{
+    *width = fmax(*width, 2 * ceil(least / 2));
+}
+
+/* The run leads from the taker's slot to the lane's. From above, it must pass the bar's label. */
+static void turn_near_bar(const router *routes, const upright *run, gap *between)
+{
+    double label = run->to->y < run->from->y ? routes->figure->bars[run->from->tile].label.width : 0;
+    run->to->inset = fmax(LEAST_ARC, ceil(label / 2) + DODGE) + (run->track - 1) * TRACK_PITCH;
+    widen(&between->inputs, run->to->inset + TRACK_PITCH);
+    between->has_inputs = true;
 }
 
 static void route_gap(router *routes, gni_slot **slots, size_t slot_count, upright *runs)
@@ -105,18 +118,24 @@ static void route_gap(router *routes, gni_slot **slots, size_t slot_count, uprig
         if (comes_first && from->y != to->y)
             runs[count++] = describe_upright(grid, from, to);
     }
-    assign_tracks(runs, count, &routes->gaps[slots[0]->gap]);
+    qsort(runs, count, sizeof *runs, compare_uprights);
+    size_t crossing = 0;
+    while (crossing < count && runs[crossing].kind != TURNING_FORWARD)
+        crossing++;
+    assign_tracks(runs, crossing);
+    assign_tracks(runs + crossing, count - crossing);
+
+    gap *between = &routes->gaps[slots[0]->gap];
+    for (size_t i = 0; i < crossing; i++)
+        between->tracks = runs[i].track > between->tracks ? runs[i].track : between->tracks;
+    for (size_t i = crossing; i < count; i++)
+        turn_near_bar(routes, &runs[i], between);
 }
 
 static const gni_slot *slot_of_circle(const router *routes, size_t place)
 {
     const gni_slot *leaving = &routes->grid.slots[2 * place];
     return leaving->tile != GN_NO_INDEX ? leaving : leaving + 1;
-}
-
-static void widen(double *width, double least)
-{
-    *width = fmax(*width, 2 * ceil(least / 2));
 }
 
 static void measure_gaps(router *routes)
@@ -170,7 +189,8 @@ static size_t trace_wire(const router *routes, size_t place, gn_point *points)
     for (const gni_slot *at = goal - 1; at->partner != GN_NO_INDEX; at = &slots[at->partner ^ 1]) {
         const gap *between = &routes->gaps[at->gap];
         if (at->track > 0 && points != NULL) {
-            double x = between->left + between->outputs + (at->track - 1) * TRACK_PITCH;
+            double x = at->inset > 0 ? between->right - at->inset
+                                     : between->left + between->outputs + (at->track - 1) * TRACK_PITCH;
             points[count] = (gn_point){x, at->y};
             points[count + 1] = (gn_point){x, slots[at->partner].y};
         }
@@ -188,7 +208,7 @@ static void place_circle(router *routes, size_t place)
     const gni_slot *slot = slot_of_circle(routes, place), *goal = &routes->grid.slots[2 * place + 1];
     const gap *between = &routes->gaps[slot->gap];
     double x = slot != goal ? between->left + between->outputs / 2 : between->right - between->inputs / 2;
-    *circle = (gni_circle){.at = {x, slot->y}, .label = circle->label};
+    circle->at = (gn_point){x, slot->y};
     circle->label.at = gni_label_above_circle(circle);
 
     size_t corners = trace_wire(routes, place, NULL);
@@ -223,13 +243,13 @@ static void route(router *routes)
         place_circle(routes, i);
 }
 
-gn_status gni_lay_out_fresh(gni_figure *figure, const gn_reporter *reporter, gn_error *error)
+gn_status gni_lay_out_fresh(gni_figure *figure, gn_error *error)
 {
     router routes = {figure, .grid.net = figure->net};
     gni_grid *grid = &routes.grid;
     bool fits = gni_grid_plan(grid);
     if (fits && !grid->arena.failed)
-        gni_grid_order(grid, reporter);
+        gni_grid_order(grid);
     if (fits && !grid->arena.failed)
         gni_grid_level(grid);
     if (fits && !grid->arena.failed)

@@ -1,6 +1,6 @@
 /* The plan of a fresh layout. Transitions stand in columns, with a gap on each side. A place lies on a wire from its
  * feeder to its taker, which crosses any column in between in a lane of its own. A wire that leads back has a lane
- * below in every column from its feeder's to its taker's. */
+ * in every column from its feeder's to its taker's, and passes right below or right above those two. */
 #ifndef REPORT_DRAW_GRID_H
 #define REPORT_DRAW_GRID_H
 
@@ -10,8 +10,6 @@ typedef enum gni_tile_kind {
     GNI_TILE_BAR,
     GNI_TILE_LONE_PLACE,
     GNI_TILE_LANE,
-    GNI_TILE_LOOP,   /* The lane of a wire from a transition to itself, right below it. */
-    GNI_TILE_RETURN, /* The lane of any other that leads back. */
 } gni_tile_kind;
 
 /** What a column is made of. The first tiles are the transitions, by their numbers. */
@@ -21,9 +19,9 @@ typedef struct gni_tile {
     uint32_t component; /* Parts of the net that do not touch are kept apart. */
     uint32_t position;  /* In the order of all tiles: by column, and then from the top. */
     double key;         /* Orders the tiles of a component. */
-    uint32_t owner;     /* A loop's transition, and otherwise the tile itself. */
-    uint32_t nesting;   /* Of lanes that lead back, the lower numbers lie inside. */
-    double y;           /* Of its first slots. */
+    uint32_t owner;     /* The transition that a lane goes round, and otherwise the tile itself. */
+    int64_t nesting;    /* Orders the lanes round a transition: negative above it, and nearer to 0 inside. */
+    double y, lowest;   /* Of its first slots, and of its last. */
 } gni_tile;
 
 /** Where a wire touches a tile. Even numbers are on its right, and odd ones on its left. Place p leaves its feeder by
@@ -34,9 +32,11 @@ typedef struct gni_slot {
     uint32_t listed;  /* The place's position among its feeder's outputs, or else its taker's inputs. */
     uint32_t gap;     /* Gap g is on the left of column g. */
     double key;
+    uint32_t rank; /* In the order of slots. */
     bool straight; /* Level with its partner. */
     double y;
     uint32_t track; /* Where in the gap the wire runs upright to its partner, counted from 1; 0 if it is straight. */
+    double inset;   /* In place of that, for a wire that has come round its taker: how far before the bar it turns. */
 } gni_slot;
 
 typedef struct gni_grid {
@@ -52,9 +52,20 @@ static inline bool gni_slot_is_on_left_of_gap(const gni_grid *grid, const gni_sl
     return (slot - grid->slots) % 2 == 0;
 }
 
-static inline bool gni_tile_leads_back(const gni_tile *tile)
+/** Whether its wire goes on from the same side of the gap, round a transition. */
+static inline bool gni_slot_turns(const gni_grid *grid, const gni_slot *slot)
 {
-    return tile->kind >= GNI_TILE_LOOP;
+    return slot->partner != GN_NO_INDEX && (slot->partner % 2 == 0) == gni_slot_is_on_left_of_gap(grid, slot);
+}
+
+static inline bool gni_slot_starts_across_gap(const gni_grid *grid, const gni_slot *slot)
+{
+    return gni_slot_is_on_left_of_gap(grid, slot) && slot->partner != GN_NO_INDEX && slot->partner % 2 == 1;
+}
+
+static inline bool gni_slots_share_side(const gni_slot *a, const gni_slot *b)
+{
+    return a->tile == b->tile && a->gap == b->gap;
 }
 
 /* Sets that are merged as a whole: `parents` starts as 0, 1, 2, ... */
@@ -79,13 +90,8 @@ uint32_t *gni_make_sets(gni_arena *arena, uint32_t count);
 /* The stages, in their order. Without memory they leave the grid's arena failed. */
 /** Makes the tiles and slots. False if that would be too many. */
 bool gni_grid_plan(gni_grid *grid);
-void gni_grid_order(gni_grid *grid, const gn_reporter *reporter);
+void gni_grid_order(gni_grid *grid);
 /** Gives each slot its y, with as many straight wires as the order allows. */
 void gni_grid_level(gni_grid *grid);
-
-typedef enum gni_dot_outcome { GNI_DOT_ORDERED, GNI_DOT_NOT_ASKED, GNI_DOT_FAILED } gni_dot_outcome;
-
-/** Sets the keys of the tiles that lead forward so that few wires cross. */
-gni_dot_outcome gni_grid_ask_graphviz(gni_grid *grid);
 
 #endif

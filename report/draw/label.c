@@ -82,6 +82,14 @@ static const char *cut_subscript(char *text)
     return rest;
 }
 
+/* Such as l3, which is short for l_3. */
+static bool is_letter_and_number(const char *text)
+{
+    uint32_t first = text[0] != '\0' ? gni_utf8_read(&text) : 0;
+    bool is_letter = first >= 0x80 ? first < 0x2000 : (first | 0x20) >= 'a' && (first | 0x20) <= 'z';
+    return is_letter && text[0] != '\0' && text[strspn(text, "0123456789")] == '\0';
+}
+
 static gni_label label_of(gni_arena *arena, const char *words, bool is_id)
 {
     char *text = shorten(arena, words, is_id);
@@ -90,8 +98,23 @@ static gni_label label_of(gni_arena *arena, const char *words, bool is_id)
     gni_label label = {.base = text, .subscript = strstr(text, ELLIPSIS) == NULL ? cut_subscript(text) : ""};
     const char *rest = text[0] != '\0' ? skip_characters(text, 1) : text;
     label.symbol = rest[strspn(rest, "0123456789'")] == '\0';
-    label.width = ceil(text_width(text) * GNI_FONT_SIZE + text_width(label.subscript) * GNI_SUBSCRIPT_SIZE);
+    const char *letter = is_letter_and_number(text) && label.subscript[0] == '\0'
+                             ? gni_arena_substring(arena, text, (size_t)(rest - text))
+                             : NULL;
+    if (letter != NULL)
+        label = (gni_label){letter, rest, .symbol = true};
+    label.width = ceil(text_width(label.base) * GNI_FONT_SIZE + text_width(label.subscript) * GNI_SUBSCRIPT_SIZE);
     return label;
+}
+
+void gni_label_append(gni_arena *arena, gni_label *label, const char *words)
+{
+    const char *before = label->gloss != NULL ? label->gloss : "";
+    char *gloss = gni_arena_alloc(arena, strlen(before) + strlen(words) + sizeof " ", 1);
+    if (gloss != NULL)
+        stpcpy(stpcpy(stpcpy(gloss, before), label->gloss != NULL ? " " : ""), words);
+    label->gloss = gloss;
+    label->width += ceil((text_width(" ") + text_width(words)) * GNI_FONT_SIZE);
 }
 
 static bool is_indexed_symbol(const gni_label *label)
@@ -105,10 +128,9 @@ gni_label gni_label_make(gni_arena *arena, const char *name, const char *id)
     if (name == NULL || name[0] == '\0')
         return by_id;
     gni_label by_name = label_of(arena, name, false);
-    if (!is_indexed_symbol(&by_id) || by_name.symbol || by_name.subscript[0] != '\0')
+    if (!is_indexed_symbol(&by_id) || strchr(id, '_') == NULL || by_name.symbol || by_name.subscript[0] != '\0')
         return by_name;
-    by_id.gloss = by_name.base;
-    by_id.width += ceil(text_width(" ") * GNI_FONT_SIZE) + by_name.width;
+    gni_label_append(arena, &by_id, by_name.base);
     return by_id;
 }
 

@@ -7,7 +7,8 @@
  * that must dodge. */
 enum {
     BETWEEN_LANES = 16,
-    BETWEEN_ARCS = 48,
+    ABOVE_ARC = 32,
+    ABOVE_CIRCLE = 48, /* Its label. */
     BELOW_BAR = 32,
     ABOVE_BAR = 64, /* Its triangle and its name. */
 };
@@ -30,30 +31,22 @@ static uint32_t number_of(const gni_grid *grid, const gni_slot *slot)
     return (uint32_t)(slot - grid->slots);
 }
 
-static bool crosses_gap(const gni_grid *grid, const gni_slot *slot)
-{
-    return gni_slot_is_on_left_of_gap(grid, slot) && slot->partner != GN_NO_INDEX && slot->partner % 2 == 1;
-}
-
 /* The most wires that do not cross are a longest rising run of their right ends. Gaps follow each other in the order of
  * slots, so one run serves for all. */
 static void choose_straight_wires(gni_grid *grid, uint32_t *lines)
 {
-    uint32_t *ranks = gni_arena_alloc(&grid->arena, (size_t)grid->slot_count + 1, sizeof *ranks);
     uint32_t *before = gni_arena_alloc(&grid->arena, (size_t)grid->slot_count + 1, sizeof *before);
     uint32_t *run_ends = gni_arena_alloc(&grid->arena, (size_t)grid->slot_count + 1, sizeof *run_ends);
     if (grid->arena.failed)
         return;
-    for (uint32_t i = 0; i < grid->used_slot_count; i++)
-        ranks[number_of(grid, grid->slot_order[i])] = i;
     uint32_t longest = 0;
     for (uint32_t i = 0; i < grid->used_slot_count; i++) {
-        if (!crosses_gap(grid, grid->slot_order[i]))
+        if (!gni_slot_starts_across_gap(grid, grid->slot_order[i]))
             continue;
         uint32_t end = grid->slot_order[i]->partner, low = 0, high = longest;
         while (low < high) {
             uint32_t middle = (low + high) / 2;
-            if (ranks[run_ends[middle]] < ranks[end])
+            if (grid->slots[run_ends[middle]].rank < grid->slots[end].rank)
                 low = middle + 1;
             else
                 high = middle;
@@ -89,9 +82,9 @@ static void keep_above_next_tile(leveller *levels, uint32_t member, const gni_ti
     keep_apart(levels, member, grid->slot_count + (uint32_t)(next - grid->tiles), below + above);
 }
 
-static bool share_side(const gni_slot *a, const gni_slot *b)
+static double room_above(const gni_grid *grid, const gni_slot *slot)
 {
-    return a->tile == b->tile && a->gap == b->gap;
+    return gni_slot_is_on_left_of_gap(grid, slot) || slot->partner == GN_NO_INDEX ? ABOVE_CIRCLE : ABOVE_ARC;
 }
 
 static void make_rules(leveller *levels)
@@ -99,16 +92,36 @@ static void make_rules(leveller *levels)
     gni_grid *grid = levels->grid;
     gni_slot **order = grid->slot_order;
     for (uint32_t i = 0; i < grid->used_slot_count; i++)
-        if (i == 0 || !share_side(order[i - 1], order[i]))
+        if (i == 0 || !gni_slots_share_side(order[i - 1], order[i]))
             gni_merge_sets(levels->lines, number_of(grid, order[i]), grid->slot_count + order[i]->tile);
     for (uint32_t i = 0; i < grid->used_slot_count; i++) {
-        if (i + 1 < grid->used_slot_count && share_side(order[i], order[i + 1]))
-            keep_apart(levels, number_of(grid, order[i]), number_of(grid, order[i + 1]), BETWEEN_ARCS);
+        if (i + 1 < grid->used_slot_count && gni_slots_share_side(order[i], order[i + 1]))
+            keep_apart(levels, number_of(grid, order[i]), number_of(grid, order[i + 1]),
+                       room_above(grid, order[i + 1]));
         else
             keep_above_next_tile(levels, number_of(grid, order[i]), &grid->tiles[order[i]->tile]);
     }
     for (uint32_t i = 0; i < grid->tile_count; i++)
         keep_above_next_tile(levels, grid->slot_count + i, &grid->tiles[i]);
+}
+
+/* Stacking leaves every slot as high as it can be, but a wire that goes round below is shorter the lower its ends are.
+ */
+static void shorten_loops(gni_grid *grid)
+{
+    gni_slot **order = grid->slot_order;
+    for (uint32_t i = 0; i < grid->used_slot_count; i++) {
+        gni_tile *tile = &grid->tiles[order[i]->tile];
+        tile->y = tile->lowest = fmax(tile->lowest, order[i]->y);
+    }
+    for (uint32_t i = grid->used_slot_count; i-- > 0;) {
+        gni_slot *slot = order[i];
+        gni_tile *tile = &grid->tiles[slot->tile];
+        bool is_last = i + 1 == grid->used_slot_count || !gni_slots_share_side(slot, order[i + 1]);
+        if (gni_slot_turns(grid, slot) && grid->tiles[grid->slots[slot->partner].tile].nesting > 0)
+            slot->y = is_last ? tile->lowest : order[i + 1]->y - room_above(grid, order[i + 1]);
+        tile->y = fmin(tile->y, slot->y);
+    }
 }
 
 void gni_grid_level(gni_grid *grid)
@@ -141,4 +154,5 @@ void gni_grid_level(gni_grid *grid)
         grid->slots[i].y = heights[gni_find_set(levels.lines, i)];
     for (uint32_t i = 0; i < grid->tile_count; i++)
         grid->tiles[i].y = heights[gni_find_set(levels.lines, grid->slot_count + i)];
+    shorten_loops(grid);
 }

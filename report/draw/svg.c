@@ -40,7 +40,8 @@ static void add_label(gni_text *text, const gni_label *label)
         gni_text_add(text, "</tspan>");
     }
     if (label->gloss != NULL) {
-        gni_text_add(text, "<tspan dy=\"-3\" font-style=\"normal\"> ");
+        gni_text_add(text, label->subscript[0] != '\0' ? "<tspan dy=\"-3\"" : "<tspan");
+        gni_text_add(text, " dx=\"3\" font-style=\"normal\">");
         gni_text_add_markup(text, label->gloss);
         gni_text_add(text, "</tspan>");
     }
@@ -76,6 +77,20 @@ static void begin_part(gni_text *text, const char *kind, size_t index, const cha
     gni_text_add(text, "</title>");
 }
 
+static void add_tokens(gni_text *text, const gni_circle *circle)
+{
+    for (size_t i = 0; i < circle->dot_count; i++) {
+        gni_text_add_length(text, "<circle class=\"dot\" cx=\"", gni_circle_dot(circle, i).x);
+        gni_text_add_length(text, "\" cy=\"", gni_circle_dot(circle, i).y);
+        gni_text_printf(text, "\" r=\"%d\"/>", GNI_TOKEN_RADIUS);
+    }
+    if (circle->tally != NULL) {
+        gni_text_add_length(text, "<text class=\"tally\" x=\"", circle->at.x);
+        gni_text_add_length(text, "\" y=\"", gni_circle_tally_baseline(circle).y);
+        gni_text_printf(text, "\" font-size=\"%d\">%s</text>", GNI_SUBSCRIPT_SIZE, circle->tally);
+    }
+}
+
 static void add_place(gni_text *text, const gni_figure *figure, gn_index place)
 {
     const gni_circle *circle = &figure->circles[place];
@@ -84,6 +99,7 @@ static void add_place(gni_text *text, const gni_figure *figure, gn_index place)
     gni_text_add_length(text, "\" cy=\"", circle->at.y);
     gni_text_printf(text, "\" r=\"%d\" fill=\"#fff\" stroke=\"currentColor\" stroke-width=\"1.3\"/>", GNI_PLACE_RADIUS);
     add_label(text, &circle->label);
+    add_tokens(text, circle);
     gni_text_add(text, "</g>\n");
 }
 
@@ -91,9 +107,10 @@ static void add_transition(gni_text *text, const gni_figure *figure, gn_index tr
 {
     const gni_bar *bar = &figure->bars[transition];
     begin_part(text, "transition", transition, gn_net_transition(figure->net, transition)->id);
-    add_point(text, "<path stroke=\"currentColor\" stroke-width=\"2\" d=\"M", (gn_point){bar->x, bar->top - 3});
+    add_point(text, "<path stroke=\"currentColor\" stroke-width=\"2\" d=\"M", (gn_point){bar->x, bar->top - 1});
     gni_text_add_length(text, "V", bar->bottom);
-    add_point(text, "\"/><path d=\"M", (gn_point){bar->x, bar->top});
+    add_point(text, "\"/><path fill=\"#fff\" stroke=\"currentColor\" stroke-width=\"1.3\" d=\"M",
+              (gn_point){bar->x, bar->top});
     gni_text_printf(text, "l%d %dh%dZ\"/>", -GNI_TRIANGLE_HALF_WIDTH, -GNI_TRIANGLE_HEIGHT,
                     2 * GNI_TRIANGLE_HALF_WIDTH);
     add_label(text, &bar->label);

@@ -1,6 +1,8 @@
 /* A figure as TikZ: a document that pdflatex compiles as it is, or a part of one. */
 #include "report/draw/latex.h"
 
+#include "base/error.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,6 +41,20 @@ static void add_arc(gni_text *text, gni_stroke stroke)
     gni_text_add(text, stroke.count > 0 ? ";\n" : "");
 }
 
+static void add_tokens(gni_latex *latex, const gni_circle *circle)
+{
+    for (size_t i = 0; i < circle->dot_count; i++) {
+        add_point(&latex->body, "  \\fill ", gni_circle_dot(circle, i));
+        gni_text_printf(&latex->body, " circle (%d);\n", GNI_TOKEN_RADIUS);
+    }
+    if (circle->tally != NULL) {
+        add_point(&latex->body, "  \\node[label text, font=\\scriptsize] at ", gni_circle_tally_baseline(circle));
+        gni_text_add(&latex->body, " {");
+        gni_latex_add_text(latex, circle->tally, strlen(circle->tally));
+        gni_text_add(&latex->body, "};\n");
+    }
+}
+
 static void add_picture(gni_latex *latex, const gni_figure *figure)
 {
     gni_text *text = &latex->body;
@@ -49,9 +65,9 @@ static void add_picture(gni_latex *latex, const gni_figure *figure)
     add_point(text, "  \\useasboundingbox (0,0) rectangle ", (gn_point){figure->width, figure->height});
     gni_text_add(text, ";\n");
     for (const gni_bar *bar = figure->bars; bar < figure->bars + figure->bar_count; bar++) {
-        add_point(text, "  \\draw[bar] ", (gn_point){bar->x, bar->top - 3});
+        add_point(text, "  \\draw[bar] ", (gn_point){bar->x, bar->top - 1});
         add_point(text, " -- ", (gn_point){bar->x, bar->bottom});
-        add_point(text, "; \\fill ", (gn_point){bar->x, bar->top});
+        add_point(text, "; \\draw[place, fill=white] ", (gn_point){bar->x, bar->top});
         gni_text_printf(text, " -- ++(%d,%d) -- ++(%d,0) -- cycle;", -GNI_TRIANGLE_HALF_WIDTH, -GNI_TRIANGLE_HEIGHT,
                         2 * GNI_TRIANGLE_HALF_WIDTH);
         add_label(latex, &bar->label);
@@ -60,6 +76,7 @@ static void add_picture(gni_latex *latex, const gni_figure *figure)
         add_point(text, "  \\draw[place] ", circle->at);
         gni_text_printf(text, " circle (%d);", GNI_PLACE_RADIUS);
         add_label(latex, &circle->label);
+        add_tokens(latex, circle);
         add_arc(text, circle->in);
         add_arc(text, circle->out);
     }
@@ -84,13 +101,10 @@ static void add_preamble(gni_text *text, const gni_figure *figure, bool cyrillic
     gni_text_add(text, "\\pagestyle{empty}\n\\begin{document}\n");
 }
 
-bool gni_fits_tikz(const gni_figure *figure)
+gn_status gni_write_tikz(gni_text *text, const gni_figure *figure, const gn_draw_options *options, gn_error *error)
 {
-    return fmax(figure->width, figure->height) <= LARGEST_PAGE;
-}
-
-void gni_write_tikz(gni_text *text, const gni_figure *figure, const gn_draw_options *options)
-{
+    if (fmax(figure->width, figure->height) > LARGEST_PAGE)
+        return gni_fail(error, GN_ERR_LIMIT, "the drawing is larger than any page that TeX can make; SVG can hold it");
     /* Shrinks what is wider than its room, or taller than the page. */
     static const char fit[] =
         "\\providecommand{\\gnetfit}[2][\\linewidth]{{\\sbox0{#2}%\n"
@@ -111,4 +125,5 @@ void gni_write_tikz(gni_text *text, const gni_figure *figure, const gn_draw_opti
     gni_text_add(text, options->fragment ? "" : "\\end{document}\n");
     text->failed |= latex.body.failed;
     free(latex.body.items);
+    return GN_OK;
 }

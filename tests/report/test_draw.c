@@ -100,9 +100,20 @@ static void definitions_have_tuples_and_matrices(void)
     CU_ASSERT_PTR_NULL(strstr(tex, "\\documentclass"));
 }
 
+static void tokens_and_capacities_are_shown_on_request(void)
+{
+    const char *model = SOURCE_DIR "/tests/report/tanks.xml";
+    EXPECT_TEXT(query(RUN_GNRUN("draw", model).out, "count(//*[@class='dot' or @class='tally'])"), "0");
+    const char *svg = RUN_GNRUN("draw", model, "--tokens", "--capacities").out;
+    EXPECT_TEXT(query(svg, "//*[*='l1']/*[@class='tally']"), "10");
+    EXPECT_TEXT(query(svg, "count(//*[*='l5']/*[@class='dot'])"), "2");
+    EXPECT_TEXT(query(svg, "count(//*[@class='dot'])"), "2");
+    EXPECT_TEXT(query(svg, "//*[*='l5']/*[3]"), "l5[2]");
+}
+
 static void mistakes_leave_no_file(void)
 {
-    EXPECT_STATUS(RUN_GNRUN("draw", BANK, "-o", "no.png"), 2);
+    EXPECT_STATUS(RUN_GNRUN("draw", BANK, "-o", "no.jpg"), 2);
     EXPECT_STATUS(RUN_GNRUN("draw", BANK, "-o", "no.svg", "--definitions"), 2);
     EXPECT_STATUS(RUN_GNRUN("draw", "absent.xml", "-o", "no.svg"), 1);
     EXPECT_STATUS(RUN_GNRUN("draw", BANK, "-o", "absent/no.svg"), 1);
@@ -116,5 +127,6 @@ int main(void)
 {
     return RUN_TESTS(TEST(names_stay_text_in_svg), TEST(braces_and_numbers_become_subscripts),
                      TEST(own_coordinates_are_kept), TEST(bad_coordinates_are_set_aside),
-                     TEST(definitions_have_tuples_and_matrices), TEST(mistakes_leave_no_file));
+                     TEST(definitions_have_tuples_and_matrices), TEST(tokens_and_capacities_are_shown_on_request),
+                     TEST(mistakes_leave_no_file));
 }

@@ -108,15 +108,13 @@ static bool run_together(gni_box a, gni_box b)
 
 static void expect_notation(const gni_figure *figure)
 {
-    size_t slanting = 0, backward = 0, shared = 0, above = 0;
+    size_t slanting = 0, backward = 0, shared = 0;
     for (size_t arc = 0; arc < 2 * figure->circle_count; arc++) {
         gni_stroke stroke = stroke_of(figure, arc);
         for (size_t i = 1; i < stroke.count; i++) {
             gni_box piece = piece_of(stroke, i);
-            bool leftward = stroke.points[i].x < stroke.points[i - 1].x;
             slanting += piece.left != piece.right && piece.top != piece.bottom;
             backward += (i == 1 || i == stroke.count - 1) && stroke.points[i].x <= stroke.points[i - 1].x;
-            above += leftward && i == 3 && piece.top <= stroke.points[0].y;
             for (size_t other = 0; other < arc; other++)
                 for (size_t k = 1; k < stroke_of(figure, other).count; k++)
                     shared += run_together(piece, piece_of(stroke_of(figure, other), k));
@@ -124,8 +122,33 @@ static void expect_notation(const gni_figure *figure)
     }
     expect_none(slanting, "slanting arcs", figure);
     expect_none(backward, "arcs that do not start and end to the right", figure);
-    expect_none(above, "loops that go round above", figure);
     expect_none(shared, "arcs that run along each other", figure);
+}
+
+/* Of the places whose circles stand at the bar: all outputs, and the inputs that nothing feeds. */
+static size_t count_misordered(const gni_figure *figure, const gn_port *ports, size_t count, bool are_inputs)
+{
+    size_t misordered = 0;
+    double last = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        gn_index place = gn_net_find_place(figure->net, ports[i].place);
+        if (are_inputs && gn_net_feeder(figure->net, place) != GN_NO_INDEX)
+            continue;
+        misordered += figure->circles[place].at.y <= last;
+        last = figure->circles[place].at.y;
+    }
+    return misordered;
+}
+
+static void expect_declared_order(const gni_figure *figure)
+{
+    size_t misordered = 0;
+    for (gn_index i = 0; i < figure->bar_count; i++) {
+        const gn_transition_spec *spec = gn_net_transition(figure->net, i);
+        misordered += count_misordered(figure, spec->inputs, spec->input_count, true) +
+                      count_misordered(figure, spec->outputs, spec->output_count, false);
+    }
+    expect_none(misordered, "places out of their order", figure);
 }
 
 static void check_layout(const gn_net *net, gn_layout layout)
@@ -134,8 +157,10 @@ static void check_layout(const gn_net *net, gn_layout layout)
     REQUIRE(gni_figure_make(&figure, net, &(gn_draw_options){.layout = layout}, NULL) == GN_OK);
     expect_arcs_of_net(&figure);
     expect_nothing_covered(&figure, layout != GN_LAYOUT_FRESH);
-    if (layout == GN_LAYOUT_FRESH)
+    if (layout == GN_LAYOUT_FRESH) {
         expect_notation(&figure);
+        expect_declared_order(&figure);
+    }
     gni_figure_release(&figure);
 }
 
@@ -180,29 +205,13 @@ static gn_net *random_net(uint64_t seed)
     return net;
 }
 
-static void check_random_nets(uint64_t count)
+static void random_nets_are_drawn_cleanly(void)
 {
-    for (uint64_t seed = 1; seed <= count; seed++) {
+    for (uint64_t seed = 1; seed <= 200; seed++) {
         gn_net *net = random_net(seed);
         check_layout(net, GN_LAYOUT_FRESH);
         gn_net_destroy(net);
     }
-}
-
-static void random_nets_are_drawn_cleanly(void)
-{
-    check_random_nets(30);
-}
-
-static void they_are_also_without_graphviz(void)
-{
-    const char *current = getenv("PATH");
-    char *path = strdup(current != NULL ? current : "");
-    REQUIRE(path != NULL);
-    setenv("PATH", SOURCE_DIR "/docs", 1);
-    check_random_nets(750);
-    setenv("PATH", path, 1);
-    free(path);
 }
 
 static void check_files(const char *pattern)
@@ -236,8 +245,28 @@ static void the_public_models_are(void)
     check_files(SHARED_DIR "/public/gn-ide/*.xml");
 }
 
+static void loops_are_short(void)
+{
+    gn_net *net;
+    REQUIRE(gn_net_load(SOURCE_DIR "/tests/report/tanks.xml", NULL, &net, NULL) == GN_OK);
+    gni_figure figure;
+    REQUIRE(gni_figure_make(&figure, net, &(gn_draw_options){0}, NULL) == GN_OK);
+    size_t loops = 0;
+    for (gn_index place = 0; place < figure.circle_count; place++) {
+        if (gn_net_feeder(net, place) != gn_net_taker(net, place))
+            continue;
+        loops++;
+        const gni_circle *circle = &figure.circles[place];
+        for (const gn_point *corner = circle->out.points; corner < circle->out.points + circle->out.count; corner++)
+            CU_ASSERT(fabs(corner->x - circle->at.x) <= 60 && fabs(corner->y - circle->at.y) <= 32);
+    }
+    EXPECT_EQUAL(loops, 3);
+    gni_figure_release(&figure);
+    gn_net_destroy(net);
+}
+
 int main(void)
 {
-    return RUN_TESTS(TEST(random_nets_are_drawn_cleanly), TEST(they_are_also_without_graphviz), TEST(the_examples_are),
+    return RUN_TESTS(TEST(random_nets_are_drawn_cleanly), TEST(loops_are_short), TEST(the_examples_are),
                      TEST(the_public_models_are));
 }

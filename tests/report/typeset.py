@@ -1,9 +1,11 @@
-"""Drawings as pdflatex and Graphviz read them."""
+"""Drawings as pdflatex and Graphviz read them, and as images."""
 
 from __future__ import annotations
 
 import re
+import struct
 import unittest
+import zlib
 from xml.etree import ElementTree
 
 from commands import EXAMPLES, HOSTILE, SCRATCH, gnrun, run
@@ -60,6 +62,44 @@ class Typeset(unittest.TestCase):
         for text in "p0</script><!--", "p150% & a_b_c #1 $x ^~", "p2Изход α_1 中", "p3}\\input{nowhere}\\N\"'", "p4l3":  # noqa: RUF001
             self.assertIn(text, texts)
         self.assertEqual(len(picture.findall(".//{*}g[@class='edge']")), 7)
+
+
+class Images(unittest.TestCase):
+    def test_a_png_is_the_svg_at_its_resolution(self) -> None:
+        svg = ElementTree.fromstring(gnrun("draw", HOSTILE))
+        gnrun("draw", HOSTILE, "-o", "net.png", "--dpi", "192")
+        png, chunks, at = (SCRATCH / "net.png").read_bytes(), dict[bytes, bytes](), 8
+        while at < len(png):
+            size, name = struct.unpack_from(">I4s", png, at)
+            data, check = struct.unpack_from(f">{size}sI", png, at + 8)
+            self.assertEqual(zlib.crc32(name + data), check)
+            chunks[name] = chunks.get(name, b"") + data
+            at += size + 12
+        self.assertEqual(
+            struct.unpack_from(">II", chunks[b"IHDR"]), tuple(2 * int(svg.attrib[side]) for side in ("width", "height"))
+        )
+        self.assertEqual(struct.unpack(">IIB", chunks[b"pHYs"]), (7559, 7559, 1))
+        self.assertGreater(len(set(zlib.decompress(chunks[b"IDAT"]))), 100)  # The greys of smoothed lines.
+
+    def test_an_article_takes_both_at_one_size(self) -> None:
+        for name in "both.png", "both.pdf":
+            gnrun("draw", EXAMPLES / "bank.xml", "-o", name)
+        (SCRATCH / "images.tex").write_text(
+            r"\documentclass{article}\usepackage{graphicx}\begin{document}"
+            r"\includegraphics{both.png}\par\includegraphics{both.pdf}\end{document}"
+        )
+        png, pdf = re.findall(r"Requested size: ([\d.]+)pt", typeset("images"))
+        self.assertAlmostEqual(float(png), float(pdf), delta=1)
+
+    def test_they_replace_only_drawings(self) -> None:
+        (SCRATCH / "article.tex").write_text(r"\documentclass{article}\begin{document}Mine\end{document}")
+        typeset("article")
+        (SCRATCH / "photo.png").write_bytes(b"\x89PNG\r\n\x1a\n and so on")
+        for mine, drawing in ("article.pdf", "again.pdf"), ("photo.png", "again.png"):
+            gnrun("draw", HOSTILE, "-o", drawing)
+            gnrun("draw", HOSTILE, "-o", drawing)
+            with self.assertRaisesRegex(AssertionError, "is not a drawing that gnet wrote"):
+                gnrun("draw", HOSTILE, "-o", mine)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
-# The libraries that read other tools' traces. They are optional, and only their headers are built in: each is opened
-# when a trace needs it, so that nothing else waits for it to load or has to link it.
+# The libraries that read other tools' traces, and that draw PNG and PDF. They are optional, and only their headers are
+# built in: each is opened when it is needed, so that nothing else waits for it to load or has to link it.
 if(CMAKE_DL_LIBS)
   gnet_use_library(${CMAKE_DL_LIBS} -l${CMAKE_DL_LIBS})
 endif()
@@ -47,4 +47,16 @@ if(otf2_fits)
 else()
   message(STATUS "libotf2 3 was not found, so OTF2 traces are not read (Debian: libopen-trace-format2-dev)")
   set_source_files_properties(${otf2_sources} PROPERTIES HEADER_FILE_ONLY ON)
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(RSVG QUIET librsvg-2.0>=2.46 cairo-pdf)
+list(APPEND CMAKE_INCLUDE_PATH ${RSVG_INCLUDE_DIRS})
+gnet_find_loadable(GNET_RSVG librsvg/rsvg.h rsvg-2)
+if(RSVG_FOUND AND GNET_RSVG_FILE)
+  list(TRANSFORM RSVG_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE rsvg_options)
+  set_source_files_properties(report/draw/render.c PROPERTIES COMPILE_OPTIONS "${rsvg_options}"
+                              COMPILE_DEFINITIONS GNET_RSVG_FILE="${GNET_RSVG_FILE}")
+else()
+  message(STATUS "librsvg was not found, so drawings are not written as PNG or PDF (Debian: librsvg2-dev)")
 endif()
