@@ -3,7 +3,6 @@
 #include "base/utf8.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Unicode's controls, spaces and default ignorable characters, and the blank of Braille. */
 static bool is_invisible(uint32_t code)

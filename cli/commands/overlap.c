@@ -1,5 +1,4 @@
 /* gnrun overlap FILE.csv, and the options for recordings and traces */
-#include "base/quote.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/profile.h"
 #include "cli/commands/recorded.h"

@@ -5,7 +5,6 @@
 #include "cli/support/problems.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { MOST_SHOWN = 10 };
 

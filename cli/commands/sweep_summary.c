@@ -1,7 +1,6 @@
 /* What a sweep prints: the means at each point, with their confidence intervals. */
 #include "base/suggest.h"
 #include "cli/commands/sweep.h"
-#include "cli/support/problems.h"
 #include "cli/support/table.h"
 
 #include <math.h>

@@ -1,7 +1,5 @@
 #include "cli/support/files.h"
 
-#include "cli/support/problems.h"
-
 #include <limits.h>
 #include <stdatomic.h>
 #include <stdio.h>

@@ -3,7 +3,6 @@
 
 #include "base/list.h"
 #include "base/number.h"
-#include "cli/support/problems.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,7 +1,6 @@
 #include "mpi_patterns/schedule/sources.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* How far steps may lead from their mark. It bounds the cost of a look-up. */
 enum { REACH = 256 };

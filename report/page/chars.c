@@ -2,7 +2,6 @@
 #include "report/page/replay.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { ENOUGH = 401, MOST_CHARS = 100 };
 

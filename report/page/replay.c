@@ -3,7 +3,6 @@
 
 #include "report/page/timeline.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,7 +1,6 @@
 /* Writing a replay: the net, what was recorded, and the state in which the run stands. */
 #include "report/page/replay.h"
 
-#include "base/number.h"
 #include "report/draw/figure.h"
 
 #include <gnet/gn/output.h>

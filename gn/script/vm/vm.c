@@ -6,7 +6,6 @@
 #include "gn/script/quickjs/engine.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { STEPS_BETWEEN_POLLS = 1 << 19 };

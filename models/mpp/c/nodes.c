@@ -4,7 +4,6 @@
 #include <gnet/mpp/synth.h>
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Arms that together take no longer than so many messages are both computed, which spares a branch in lockstep. */
 enum { SPECULATION_IN_MESSAGES = 4 };

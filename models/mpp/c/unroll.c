@@ -1,7 +1,5 @@
 #include "models/mpp/c/unroll.h"
 
-#include "base/error.h"
-
 #include <stdlib.h>
 #include <string.h>
 
