@@ -31,8 +31,8 @@ void gnmpi_run_walk_path(const gnmpi_run *run, void (*visit)(const gnmpi_path_st
         gnmpii_span span = gnmpii_span_of(end.cause);
         const gnmpii_op *op = &run->ops[entry.op];
         int rank = gnmpi_schedule_rank_of(run->schedule, entry.op);
-        gnmpii_cost cost = span == GNMPII_COMPUTING ? gnmpii_calc_cost(&costs, op, entry.op)
-                                                    : *gnmpii_message_cost(&costs, op, entry.op, (uint32_t)rank);
+        gnmpii_cost cost = op->kind == GNMPI_CALC ? gnmpii_calc_cost(&costs, op, entry.op)
+                                                  : *gnmpii_message_cost(&costs, op, entry.op, (uint32_t)rank);
         gnmpi_path_step step = {entry.op, span >= GNMPII_FLYING ? op->peer : rank, .end = end.time};
         step.start = end.time - gnmpii_span_parts(span, &cost, step.parts) * cost.stretch;
         for (int part = 0; part < GNMPI_PARTS; part++)

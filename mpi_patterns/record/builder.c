@@ -19,6 +19,7 @@ struct gnmpii_recording_builder {
 
     int rank; /* -1 before the first. The rest is this rank's. */
     uint32_t first_operation;
+    uint16_t cpu_used; /* For its next call. */
     gni_map thread_numbers;
     GNI_ARRAY(uint32_t) latest_calls; /* By thread. */
 };
@@ -72,6 +73,8 @@ gnmpii_recording_builder *gnmpii_begin_recording(const char *path, int ranks)
         require_at_most(builder, (size_t)ranks, GNMPI_MAX_RECORDED_RANKS, "ranks"))
         recording->ranks = gni_arena_alloc(&recording->memory, (size_t)ranks, sizeof *recording->ranks);
     recording->run.ranks = ranks;
+    for (int rank = 0; recording->ranks != NULL && rank < ranks; rank++)
+        recording->ranks[rank].first_incoming = recording->ranks[rank].unfinished_site = GNMPII_NONE;
     require_memory(builder, !recording->memory.failed);
     return builder;
 }
@@ -162,7 +165,7 @@ uint32_t gnmpii_record_comm(gnmpii_recording_builder *builder, const int *member
     qsort_r(ascending, (size_t)size, sizeof *ascending, by_world_rank, kept);
     for (int i = 1; i < size; i++)
         require(builder, kept[ascending[i - 1]] != kept[ascending[i]], "a communicator has a rank twice");
-    return add_comm(builder, (gnmpii_recorded_comm){kept, ascending, size});
+    return add_comm(builder, (gnmpii_recorded_comm){kept, ascending, .size = size});
 }
 
 static bool require_comm(gnmpii_recording_builder *builder, uint32_t comm)
@@ -177,6 +180,26 @@ uint32_t gnmpii_record_duplicate(gnmpii_recording_builder *builder, uint32_t com
 
 /* Ranks */
 
+static void add_unfinished(gnmpii_recording_builder *builder, uint32_t site, uint32_t thread, bool returned)
+{
+    gnmpi_unfinished_call call = {builder->rank, (int)thread, site, returned};
+    if (require_memory(builder, GNI_PUSH(builder->recording->unfinished, call)) && !returned)
+        builder->recording->ranks[builder->rank].unfinished_site = site;
+}
+
+/* A thread that was killed between two tests was as good as in one. */
+static void locate_killed_rank(gnmpii_recording_builder *builder, const gnmpii_recorded_call *last)
+{
+    const gnmpii_recorded_call *calls = builder->recording->calls.items;
+    for (uint32_t thread = 0; thread < builder->latest_calls.count; thread++) {
+        uint32_t latest = builder->latest_calls.items[thread];
+        if (latest != GNMPII_NONE && calls[latest].flavour == GNMPII_CALL_POLL)
+            add_unfinished(builder, calls[latest].site, thread, false);
+    }
+    if (builder->recording->ranks[builder->rank].unfinished_site == GNMPII_NONE)
+        add_unfinished(builder, last->site, last->thread, true);
+}
+
 /* Takes back what a call had added when its rank was killed. */
 static void end_rank(gnmpii_recording_builder *builder)
 {
@@ -187,8 +210,12 @@ static void end_rank(gnmpii_recording_builder *builder)
     while (recording->completions.count > gnmpii_first_completion(recording, call))
         recording->operations.items[recording->completions.items[--recording->completions.count]].done = GNMPII_NONE;
     recording->operations.count = gnmpii_first_operation(recording, call);
-    recording->ranks[builder->rank].end_call = call;
-    recording->ranks[builder->rank].facts.threads = (int)builder->latest_calls.count;
+    gnmpii_recorded_rank *rank = &recording->ranks[builder->rank];
+    rank->end_call = call;
+    rank->facts.threads = (int)builder->latest_calls.count;
+    rank->facts.unseen_work |= rank->facts.threads > 1;
+    if (call > rank->first_call && recording->calls.items[call - 1].flavour != GNMPII_CALL_FINALIZE)
+        locate_killed_rank(builder, &recording->calls.items[call - 1]);
 }
 
 void gnmpii_record_rank(gnmpii_recording_builder *builder, int rank, const char *host)
@@ -209,7 +236,7 @@ void gnmpii_record_rank(gnmpii_recording_builder *builder, int rank, const char 
 void gnmpii_record_unseen_threads(gnmpii_recording_builder *builder)
 {
     if (require_rank(builder))
-        builder->recording->ranks[builder->rank].has_unseen_threads = true;
+        builder->recording->ranks[builder->rank].facts.unseen_work = true;
 }
 
 /* Operations */
@@ -268,10 +295,10 @@ uint32_t gnmpii_record_start(gnmpii_recording_builder *builder, const gnmpii_sta
 static gnmpii_recorded_operation *open_operation(gnmpii_recording_builder *builder, uint32_t number)
 {
     gnmpi_recording *recording = builder->recording;
-    bool is_open = require(builder, number >= builder->first_operation && number < recording->operations.count,
-                           "there is no such request") &&
-                   require(builder, recording->operations.items[number].done == GNMPII_NONE,
-                           "a request is completed twice");
+    bool is_open =
+        require(builder, number >= builder->first_operation && number < recording->operations.count,
+                "there is no such request") &&
+        require(builder, recording->operations.items[number].done == GNMPII_NONE, "a request is completed twice");
     return is_open ? &recording->operations.items[number] : NULL;
 }
 
@@ -325,9 +352,9 @@ static bool require_site(gnmpii_recording_builder *builder, uint32_t site)
     return require_rank(builder) && require(builder, site < builder->recording->sites.count, "there is no such call");
 }
 
-static int64_t later(int64_t a, int64_t b)
+void gnmpii_record_cpu_used(gnmpii_recording_builder *builder, int64_t time)
 {
-    return a > b ? a : b;
+    builder->cpu_used = (uint16_t)gnmpii_earlier_time(gnmpii_later_time(time / 1000, 1), UINT16_MAX);
 }
 
 void gnmpii_record_call(gnmpii_recording_builder *builder, gnmpii_made_call call)
@@ -346,24 +373,29 @@ void gnmpii_record_call(gnmpii_recording_builder *builder, gnmpii_made_call call
     gnmpii_recorded_call *calls = recording->calls.items;
     uint32_t previous = builder->latest_calls.items[thread];
     /* No call begins before the run does, or before its thread is back from the last. */
-    int64_t begin = number == first ? call.end : later(call.begin, calls[previous != GNMPII_NONE ? previous : first].end);
+    int64_t begin = number == first
+                        ? call.end
+                        : gnmpii_later_time(call.begin, calls[previous != GNMPII_NONE ? previous : first].end);
     calls[recording->calls.count++] = (gnmpii_recorded_call){.begin = begin,
-                                                             .end = later(begin, call.end),
+                                                             .end = gnmpii_later_time(begin, call.end),
                                                              .site = call.site,
                                                              .operations_end = (uint32_t)recording->operations.count,
                                                              .completions_end = (uint32_t)recording->completions.count,
                                                              .previous = previous,
                                                              .thread = thread,
+                                                             .cpu_used = builder->cpu_used,
                                                              .flavour = (uint8_t)call.flavour};
     builder->latest_calls.items[thread] = number;
+    builder->cpu_used = 0;
 }
 
 void gnmpii_record_unfinished_call(gnmpii_recording_builder *builder, uint32_t site, uint32_t thread)
 {
-    if (!require_site(builder, site))
+    uint32_t number = require_site(builder, site) ? thread_named(builder, thread) : 0;
+    if (!usable(builder))
         return;
-    gnmpi_unfinished_call call = {builder->rank, (int)thread_named(builder, thread), site};
-    require_memory(builder, GNI_PUSH(builder->recording->unfinished, call));
+    builder->latest_calls.items[number] = GNMPII_NONE;
+    add_unfinished(builder, site, number, false);
 }
 
 gn_status gnmpii_finish_recording(gnmpii_recording_builder *builder, gnmpi_recording **out, gn_error *error)

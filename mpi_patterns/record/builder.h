@@ -38,7 +38,7 @@ void gnmpii_record_unseen_threads(gnmpii_recording_builder *builder);
 typedef struct gnmpii_started {
     gnmpii_operation_kind kind;
     gnmpii_mode mode;
-    int traffic; /* 0, GNMPII_NEIGHBOURLY or GNMPII_SIGNAL. */
+    int traffic;      /* 0, GNMPII_NEIGHBOURLY or GNMPII_SIGNAL. */
     bool synchronous; /* A send that ends only once it is received. */
     uint32_t comm;
     int peer; /* A rank of the communicator, or a collective's root. A receive's may be -1 until it is completed. */
@@ -69,8 +69,10 @@ typedef struct gnmpii_made_call {
     int64_t begin, end;
 } gnmpii_made_call;
 
+/** Optional, before a call: how long its thread has had a CPU since it last told that. It tells sleep from work. */
+void gnmpii_record_cpu_used(gnmpii_recording_builder *builder, int64_t time);
 void gnmpii_record_call(gnmpii_recording_builder *builder, gnmpii_made_call call);
-/** A thread of the current rank was in a call from `site` when the recording ended. */
+/** After the rank's calls: a thread was in one from `site` when the recording ended. */
 void gnmpii_record_unfinished_call(gnmpii_recording_builder *builder, uint32_t site, uint32_t thread);
 
 #endif

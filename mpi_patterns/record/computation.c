@@ -5,8 +5,10 @@
 #include <stdlib.h>
 
 enum {
-    LONGEST_PAUSE = 5000,   /* Between the tests of a loop that only waits, in nanoseconds, */
-    PAUSES_PER_DELAY = 100, /* but for one in so many, in which the thread lost its CPU. */
+    LONGEST_PAUSE = 5000,       /* Between the tests of a loop that only waits, in nanoseconds, */
+    PAUSES_PER_DELAY = 100,     /* but for one in so many, in which the thread lost its CPU. */
+    MOST_CPU_PER_SLEEP = 50000, /* A loop that sleeps between its tests uses no more for each, */
+    TIME_PER_CPU_ASLEEP = 3,    /* and lasts so many times as long as it has a CPU. */
 };
 
 /* Stretches come in the order of their ends. */
@@ -48,11 +50,55 @@ int64_t gnmpii_time_within(const gnmpi_recording *recording, gnmpii_stretches st
     return length_by(recording, stretches, end) - length_by(recording, stretches, begin);
 }
 
+/* How long a rank of one thread had computed by that time. The search widens from a call that is close to it. */
+static int64_t computed_by(const gnmpii_recorded_call *calls, const gnmpii_recorded_rank *rank, uint32_t near,
+                           int64_t time)
+{
+    int64_t low = near, high = low + 1; /* The last call to begin by then is in [low, high). */
+    for (int64_t step = 1; low > rank->first_call && calls[low].begin > time; step *= 2)
+        low = gnmpii_later_time(low - step, rank->first_call);
+    for (int64_t step = 1; high < rank->end_call && calls[high].begin <= time; step *= 2)
+        high = gnmpii_earlier_time(high + step, rank->end_call);
+    while (high - low > 1) {
+        int64_t middle = low + (high - low) / 2;
+        *(calls[middle].begin <= time ? &low : &high) = middle;
+    }
+    return calls[low].computed + (high < rank->end_call ? gnmpii_later_time(time - calls[low].end, 0) : 0);
+}
+
+int64_t gnmpii_computation_in(const gnmpi_recording *recording, uint32_t rank, uint32_t near, gnmpii_window window)
+{
+    const gnmpii_recorded_rank *own = &recording->ranks[rank];
+    const gnmpii_recorded_call *calls = recording->calls.items;
+    if (own->facts.threads > 1)
+        return gnmpii_time_within(recording, own->working, window.begin, window.end);
+    return computed_by(calls, own, near, window.end) - computed_by(calls, own, near, window.begin);
+}
+
 /* Polling */
 
 static bool follows_poll(const gnmpii_recorded_call *calls, uint32_t call)
 {
     return calls[call].previous != GNMPII_NONE && calls[calls[call].previous].flavour == GNMPII_CALL_POLL;
+}
+
+/* Whether the thread hardly had a CPU during the tests that lead up to this call, as far as they tell. */
+static bool sleeps_between_tests(const gnmpii_recorded_call *calls, uint32_t last)
+{
+    const gnmpii_recorded_call *latest = NULL, *earliest = NULL;
+    int64_t cpu = 0, pauses = 0, pauses_measured = 0;
+    for (uint32_t call = last; follows_poll(calls, call); call = calls[call].previous) {
+        const gnmpii_recorded_call *poll = &calls[calls[call].previous];
+        pauses += latest != NULL;
+        if (poll->cpu_used == 0)
+            continue;
+        cpu += earliest != NULL ? INT64_C(1000) * earliest->cpu_used : 0;
+        pauses_measured = pauses;
+        latest = latest != NULL ? latest : poll;
+        earliest = poll;
+    }
+    return pauses_measured > 0 && cpu <= pauses_measured * MOST_CPU_PER_SLEEP &&
+           cpu * TIME_PER_CPU_ASLEEP <= latest->end - earliest->end;
 }
 
 /* Whether this call is a test that succeeded after many that had failed, with nothing but pauses between them. */
@@ -69,7 +115,7 @@ static bool ends_waiting_loop(const gnmpi_recording *recording, uint32_t last)
         pauses++;
         delays += calls[call].begin - poll->end > LONGEST_PAUSE;
     }
-    return was_tried && delays * PAUSES_PER_DELAY <= pauses;
+    return was_tried && (delays * PAUSES_PER_DELAY <= pauses || sleeps_between_tests(calls, last));
 }
 
 /* The pauses become part of the calls. */

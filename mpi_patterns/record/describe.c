@@ -35,6 +35,7 @@ static void put_unfinished_calls(const gnmpi_recording *recording, gn_sink *sink
         gni_open_record(sink, NULL);
         gni_put_count(sink, "rank", call->rank);
         gni_put_count(sink, "thread", call->thread);
+        gni_put_truth(sink, "returned", call->returned);
         put_site(&recording->sites.items[call->site], sink);
         gni_put_end(sink);
     }
@@ -71,6 +72,7 @@ static void put_ranks(const gnmpi_recorded_overlap *overlap, gn_sink *sink)
         ifs_times_describe(overlap->ranks[rank], sink);
         gni_put_number(sink, "time", facts->time);
         gni_put_count(sink, "threads", facts->threads);
+        gni_put_truth(sink, "unseen_work", facts->unseen_work);
         put_tally(&facts->tally, sink);
         gni_put_end(sink);
     }
@@ -129,19 +131,21 @@ static void warn_of_unfinished_calls(const gnmpi_recording *recording, gni_probl
     gn_origin origin = {.file = recording->folder};
     size_t first = 0, count = recording->unfinished.count;
     for (size_t lines = 0, end = 1; first < count && lines < MOST_LINES; lines++, first = end++) {
-        while (end < count && calls[end].site == calls[first].site && calls[end].rank <= calls[end - 1].rank + 1)
+        while (end < count && calls[end].site == calls[first].site && calls[end].returned == calls[first].returned &&
+               calls[end].rank <= calls[end - 1].rank + 1)
             end++;
         const gnmpi_call_site *site = &recording->sites.items[calls[first].site];
         int low = calls[first].rank, high = calls[end - 1].rank;
+        const char *state = calls[first].returned ? "had got past" : low == high ? "was in" : "were in";
         if (low == high)
-            gni_report(warnings, GN_WARNING, origin, "rank %d was in %s at %s", low, site->function,
+            gni_report(warnings, GN_WARNING, origin, "rank %d %s %s at %s", low, state, site->function,
                        gnmpi_call_site_place(site).text);
         else
-            gni_report(warnings, GN_WARNING, origin, "ranks %d %s %d were in %s at %s", low,
-                       high == low + 1 ? "and" : "to", high, site->function, gnmpi_call_site_place(site).text);
+            gni_report(warnings, GN_WARNING, origin, "ranks %d %s %d %s %s at %s", low, high == low + 1 ? "and" : "to",
+                       high, state, site->function, gnmpi_call_site_place(site).text);
     }
     if (first < count)
-        gni_report(warnings, GN_WARNING, origin, "%zu more calls had not returned; 'unfinished' in --json lists all",
+        gni_report(warnings, GN_WARNING, origin, "and %zu more; 'unfinished' in gnrun overlap --json lists all",
                    count - first);
 }
 
@@ -157,13 +161,20 @@ void gnmpi_recording_warn(const gnmpi_recording *recording, gn_reporter reporter
     warn_of_unfinished_calls(recording, &warnings);
     if (run->unmatched > 0)
         gni_report(&warnings, GN_WARNING, origin,
-                   "sends, receives and collectives without a partner are left out: %" PRIu64, run->unmatched);
+                   "sends, receives and collectives without a partner, whose time is uncertain: %" PRIu64,
+                   run->unmatched);
+    if (run->ranks_with_unseen_work > 0)
+        gni_report(
+            &warnings, GN_WARNING, origin,
+            "%d of %d ranks had several threads, whose work cannot all be seen: what is not hidden there is uncertain",
+            run->ranks_with_unseen_work, run->ranks);
     gni_text calls = {0};
     for (size_t i = 0; i < recording->unmodelled.count; i++)
         gni_text_printf(&calls, "%s %s (%" PRIu64 ")", i > 0 ? "," : "", recording->unmodelled.items[i].function,
                         recording->unmodelled.items[i].calls);
     if (recording->unmodelled.count > 0)
-        gni_report(&warnings, GN_WARNING, origin, "these calls are not modelled, so their time is uncertain and a replay keeps it:%s",
+        gni_report(&warnings, GN_WARNING, origin,
+                   "these calls are not modelled, so their time is uncertain and a replay keeps it:%s",
                    gni_text_string(&calls));
     free(calls.items);
 }

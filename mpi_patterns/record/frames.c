@@ -57,9 +57,18 @@ static gn_status use_json(gnmpii_lines *lines, const cJSON *json, const char *pa
             return gni_fail_memory(error);
         valid = frames != NULL;
     }
-    return valid ? GN_OK
-                 : gni_fail_at(error, GN_ERR_MODEL, (gn_origin){.file = path},
-                               "this is not a JSON object of \"FILE:LINE\" places; the recording can be read without it");
+    return valid
+               ? GN_OK
+               : gni_fail_at(error, GN_ERR_MODEL, (gn_origin){.file = path},
+                             "this is not a JSON object of \"FILE:LINE\" places; the recording can be read without it");
+}
+
+gn_status gnmpii_lines_parse(gnmpii_lines *lines, gni_text *text, const char *path, gni_arena *memory, gn_error *error)
+{
+    gni_parsed_json json = gni_parse_json(gni_text_string(text), text->count);
+    gn_status status = json.out_of_memory ? gni_fail_memory(error) : use_json(lines, json.root, path, memory, error);
+    cJSON_Delete(json.root);
+    return status;
 }
 
 gn_status gnmpii_lines_read(gnmpii_lines *lines, const char *folder, gni_arena *memory, gn_error *error)
@@ -69,10 +78,7 @@ gn_status gnmpii_lines_read(gnmpii_lines *lines, const char *folder, gni_arena *
         return GN_OK;
     gni_text text = {0};
     gn_status status = gni_text_read_file(&text, path.text, MAX_FILE_SIZE, error);
-    gni_parsed_json json = gni_parse_json(gni_text_string(&text), status == GN_OK ? text.count : 0);
-    if (status == GN_OK)
-        status = json.out_of_memory ? gni_fail_memory(error) : use_json(lines, json.root, path.text, memory, error);
-    cJSON_Delete(json.root);
+    status = status ? status : gnmpii_lines_parse(lines, &text, path.text, memory, error);
     free(text.items);
     return status;
 }

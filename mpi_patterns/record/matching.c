@@ -160,6 +160,17 @@ static bool gather_meetings(gnmpi_recording *recording)
     return done;
 }
 
+/* Some libraries move one-sided data only while the target is inside a call. One transfer that was done while its
+ * target computed shows that a window is not like that. Between hosts nothing shows it, and it is taken for granted. */
+static bool needed_no_target(const gnmpi_recording *recording, const gnmpii_recorded_operation *transfer)
+{
+    uint32_t target = gnmpii_peer_of(recording, transfer), first_call = recording->ranks[target].first_call;
+    if (first_call == recording->ranks[target].end_call || !gnmpii_share_host(recording, transfer->rank, target))
+        return true;
+    gnmpii_window life = gnmpii_life_of(recording, transfer);
+    return gnmpii_computation_in(recording, target, first_call, life) == life.end - life.begin;
+}
+
 /* A collective counts if all its members came back from it. A one-sided transfer needs no partner. */
 static void settle(gnmpi_recording *recording, uint32_t number)
 {
@@ -172,6 +183,8 @@ static void settle(gnmpi_recording *recording, uint32_t number)
         operation->partner = target->first_incoming;
         target->first_incoming = number;
         operation->matched = true;
+        gnmpii_recorded_comm *window = &recording->comms.items[operation->comm];
+        window->needs_no_target = window->needs_no_target || needed_no_target(recording, operation);
     }
     recording->run.unmatched += gnmpii_lacks_partner(operation);
 }
@@ -180,8 +193,6 @@ bool gnmpii_match_recording(gnmpi_recording *recording)
 {
     if (!match_messages(recording) || !gather_meetings(recording))
         return false;
-    for (int rank = 0; rank < recording->run.ranks; rank++)
-        recording->ranks[rank].first_incoming = GNMPII_NONE;
     for (uint32_t i = (uint32_t)recording->operations.count; i-- > 0;)
         settle(recording, i);
     return true;

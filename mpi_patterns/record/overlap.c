@@ -12,6 +12,7 @@
 #include <stdlib.h>
 
 typedef gnmpii_recorded_operation operation;
+typedef gnmpii_window window;
 
 /* What a message asks of the rank at one of its ends. */
 typedef struct demand {
@@ -19,59 +20,15 @@ typedef struct demand {
     bool rendezvous;
 } demand;
 
-typedef struct window {
-    int64_t begin, end;
-} window;
-
 typedef struct survey {
     const gnmpi_recording *recording;
     gnmpii_cost_model costs;
     gnmpi_program *scratch; /* Takes the messages of one collective at a time. */
 } survey;
 
-static int64_t earlier(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
-static int64_t later(int64_t a, int64_t b)
-{
-    return a > b ? a : b;
-}
-
-/* How long the rank had computed by that time. The search widens from a call that is close to it. */
-static int64_t computed_by(const gnmpi_recording *recording, const operation *near, int64_t time)
-{
-    const gnmpii_recorded_rank *rank = &recording->ranks[near->rank];
-    const gnmpii_recorded_call *calls = recording->calls.items;
-    int64_t low = near->posted, high = low + 1; /* The last call to begin by then is in [low, high). */
-    for (int64_t step = 1; low > rank->first_call && calls[low].begin > time; step *= 2)
-        low = later(low - step, rank->first_call);
-    for (int64_t step = 1; high < rank->end_call && calls[high].begin <= time; step *= 2)
-        high = earlier(high + step, rank->end_call);
-    while (high - low > 1) {
-        int64_t middle = low + (high - low) / 2;
-        *(calls[middle].begin <= time ? &low : &high) = middle;
-    }
-    return calls[low].computed + (high < rank->end_call ? later(time - calls[low].end, 0) : 0);
-}
-
 static double computation_in(const gnmpi_recording *recording, const operation *of, window span)
 {
-    const gnmpii_recorded_rank *rank = &recording->ranks[of->rank];
-    if (rank->facts.threads > 1)
-        return (double)gnmpii_time_within(recording, rank->working, span.begin, span.end);
-    return (double)(computed_by(recording, of, span.end) - computed_by(recording, of, span.begin));
-}
-
-/* From the call that posted it to the one that saw it done, or else to the rank's last. A buffered send that nothing
- * waited for is over with its call. */
-static window life_of(const gnmpi_recording *recording, const operation *of)
-{
-    uint32_t otherwise = of->mode == GNMPII_BUFFERED ? of->posted : recording->ranks[of->rank].end_call - 1;
-    uint32_t last = of->done != GNMPII_NONE ? of->done : otherwise;
-    const gnmpii_recorded_call *calls = recording->calls.items, *posted = &calls[of->posted];
-    return (window){posted->begin, later(posted->end, calls[last].end)};
+    return (double)gnmpii_computation_in(recording, of->rank, of->posted, span);
 }
 
 static demand demand_of(survey *self, double bytes, bool sends, bool inside_node)
@@ -102,14 +59,14 @@ static ifs_times bound(const gnmpi_recording *recording, const operation *of, de
     const gnmpii_recorded_rank *rank = &recording->ranks[of->rank];
     if (rank->facts.threads > 1)
         return bound_among_threads(recording, of, asked, work);
-    flight.end = later(flight.begin, flight.end);
+    flight.end = gnmpii_later_time(flight.begin, flight.end);
     double length = (double)(flight.end - flight.begin), computing = computation_in(recording, of, flight);
     double inside = (double)(work.end - work.begin) - computation_in(recording, of, work);
     double polling = (double)gnmpii_time_within(recording, rank->polling, flight.begin, flight.end);
     double flying = fmin(asked.flight, length);
     double hidden = fmax(0, flying - (length - computing)), waited = fmax(0, flying - computing);
     double overhead = fmin(asked.cpu, inside - waited);
-    double exposed = rank->has_unseen_threads ? 0 : fmax(0, waited - polling) + overhead;
+    double exposed = rank->facts.unseen_work ? 0 : fmax(0, waited - polling) + overhead;
     return (ifs_times){.hidden = hidden,
                        .exposed = exposed,
                        .uncertain = fmax(0, flying + overhead - hidden - exposed),
@@ -123,21 +80,21 @@ static ifs_times bound_message(survey *self, const operation *own)
     bool sends = own->kind == GNMPII_SEND, one_clock = gnmpii_share_host(recording, own->rank, other->rank);
     demand asked = demand_of(self, (double)own->bytes, sends, one_clock);
     const operation *send = sends ? own : other;
-    window life = life_of(recording, own), flight = life;
+    window life = gnmpii_life_of(recording, own), flight = life;
     int64_t flying = (int64_t)ceil(fmin(asked.flight, 0x1p60));
 
     if (asked.rendezvous && one_clock) {
         /* It needs both ends. */
-        flight.begin = later(life.begin, life_of(recording, other).begin);
+        flight.begin = gnmpii_later_time(life.begin, gnmpii_life_of(recording, other).begin);
     } else if (!asked.rendezvous && (sends || one_clock)) {
         /* It leaves with its call, whatever the receiver is doing. */
         const gnmpii_recorded_call *call = &recording->calls.items[send->posted];
-        flight = (window){call->begin, sends ? call->end + flying : earlier(call->end + flying, life.end)};
+        flight = (window){call->begin, sends ? call->end + flying : gnmpii_earlier_time(call->end + flying, life.end)};
     } else if (!asked.rendezvous) {
         /* The sender's clock says nothing here. A message that the receive did not last for was under way before. */
-        flight.begin = earlier(life.begin, life.end - flying);
+        flight.begin = gnmpii_earlier_time(life.begin, life.end - flying);
     }
-    window work = {earlier(life.begin, flight.begin), later(life.end, flight.end)};
+    window work = {gnmpii_earlier_time(life.begin, flight.begin), gnmpii_later_time(life.end, flight.end)};
     return bound(recording, own, asked, work, flight);
 }
 
@@ -145,7 +102,7 @@ static ifs_times bound_message(survey *self, const operation *own)
 static ifs_times bound_one_sided(survey *self, const operation *own)
 {
     bool one_host = gnmpii_share_host(self->recording, own->rank, gnmpii_peer_of(self->recording, own));
-    window life = life_of(self->recording, own);
+    window life = gnmpii_life_of(self->recording, own);
     return bound(self->recording, own, demand_of(self, (double)own->bytes, false, one_host), life, life);
 }
 
@@ -164,7 +121,7 @@ static ifs_times bound_collective(survey *self, const operation *own)
         sum.flight += asked.flight;
     }
     gnmpii_flow_forget(flow);
-    window life = life_of(self->recording, own);
+    window life = gnmpii_life_of(self->recording, own);
     return bound(self->recording, own, sum, life, life);
 }
 
@@ -181,15 +138,13 @@ static ifs_times bound_call(survey *self, uint32_t number)
     const gnmpi_recording *recording = self->recording;
     const gnmpii_recorded_call *call = &recording->calls.items[number];
     ifs_times times = {0};
-    bool is_unknown = call->flavour == GNMPII_CALL_UNMODELLED;
     for (uint32_t i = gnmpii_first_operation(recording, number); i < call->operations_end; i++) {
         const operation *own = &recording->operations.items[i];
-        is_unknown |= gnmpii_lacks_partner(own);
         if (own->matched && own->kind != GNMPII_PROBE)
             times = ifs_add_times(times, bound_operation(self, own));
     }
-    if (is_unknown)
-        times.uncertain += fmax(1, (double)(call->end - call->begin) - ifs_communication(times));
+    if (gnmpii_call_is_unknown(recording, number))
+        times.uncertain += fmax(GNMPII_LEAST_UNKNOWN, (double)(call->end - call->begin) - ifs_communication(times));
     return times;
 }
 
@@ -207,6 +162,10 @@ static ifs_times bound_rank(survey *self, const gnmpii_recorded_rank *rank, ifs_
         ifs_times times = bound_call(self, call), *site = &sites[self->recording->calls.items[call].site];
         *site = ifs_add_times(*site, times);
         sum = ifs_add_times(sum, times);
+    }
+    if (rank->unfinished_site != GNMPII_NONE) {
+        sites[rank->unfinished_site].uncertain += GNMPII_LEAST_UNKNOWN;
+        sum.uncertain += GNMPII_LEAST_UNKNOWN;
     }
     return sum;
 }

@@ -17,6 +17,11 @@ typedef struct started_operation {
     bool is_buffered;
 } started_operation;
 
+typedef struct known_thread {
+    uint32_t site;    /* Of the call that it is in, or GNMPII_NONE. */
+    int64_t cpu_time; /* At its latest CPU entry. */
+} known_thread;
+
 typedef struct reader {
     gnmpii_loader *loader;
     gnmpii_recording_builder *builder;
@@ -30,7 +35,7 @@ typedef struct reader {
     /* By the file's numbers. */
     GNI_ARRAY(uint32_t) sites, comms;
     GNI_ARRAY(started_operation) operations;
-    GNI_ARRAY(uint32_t) inside; /* For each thread, the site of the call that it is in, or GNMPII_NONE. */
+    GNI_ARRAY(known_thread) threads;
 
     gnmpi_call_site site; /* The latest, until it is known whether it has a caller. */
     size_t drained;       /* No buffered send before this operation is under way. */
@@ -221,7 +226,8 @@ static void drain_buffered_sends(reader *in)
 {
     for (; in->drained < in->operations.count; in->drained++)
         if (in->operations.items[in->drained].is_buffered)
-            gnmpii_record_completion(in->builder, (gnmpii_completed){.operation = in->operations.items[in->drained].number});
+            gnmpii_record_completion(in->builder,
+                                     (gnmpii_completed){.operation = in->operations.items[in->drained].number});
 }
 
 /* Calls and threads */
@@ -250,18 +256,17 @@ static void read_usage(reader *in, const gnmpii_entry *entry)
     if (entry->subject > 0 ||
         time_of_others - in->time_of_others_at_first > LEAST_TIME_OF_OTHERS + LEAST_SHARE_OF_OTHERS * elapsed)
         gnmpii_record_unseen_threads(in->builder);
+    if (in->thread < in->threads.count && entry->usage.thread >= 0) {
+        gnmpii_record_cpu_used(in->builder, entry->usage.thread - in->threads.items[in->thread].cpu_time);
+        in->threads.items[in->thread].cpu_time = entry->usage.thread;
+    }
 }
 
-/* A thread that was killed between two tests was as good as in one. */
 static void add_unfinished_calls(reader *in)
 {
-    const gnmpii_made_call *last = &in->last_call;
-    for (uint32_t thread = 0; thread < in->inside.count && last->flavour != GNMPII_CALL_FINALIZE; thread++) {
-        if (in->inside.items[thread] < in->sites.count)
-            gnmpii_record_unfinished_call(in->builder, in->sites.items[in->inside.items[thread]], thread);
-        else if (thread == last->thread && last->flavour == GNMPII_CALL_POLL)
-            gnmpii_record_unfinished_call(in->builder, last->site, thread);
-    }
+    for (uint32_t thread = 0; thread < in->threads.count && in->last_call.flavour != GNMPII_CALL_FINALIZE; thread++)
+        if (in->threads.items[thread].site < in->sites.count)
+            gnmpii_record_unfinished_call(in->builder, in->sites.items[in->threads.items[thread].site], thread);
 }
 
 /* The file */
@@ -291,7 +296,8 @@ static gn_status use_entry(reader *in, const gnmpii_entry *entry)
     case GNMPII_ENTRY_COMM:
         return read_comm(in, entry);
     case GNMPII_ENTRY_THREAD:
-        return unless_short_of_memory(in, GNI_PUSH(in->inside, entry->flavour != 0 ? entry->subject : GNMPII_NONE));
+        return unless_short_of_memory(
+            in, GNI_PUSH(in->threads, (known_thread){.site = entry->flavour != 0 ? entry->subject : GNMPII_NONE}));
     case GNMPII_ENTRY_SWITCH:
         in->thread = entry->subject;
         return GN_OK;
@@ -397,6 +403,6 @@ gn_status gnmpii_read_rank(gnmpii_loader *loader, const char *path, int rank, gn
     free(in.sites.items);
     free(in.comms.items);
     free(in.operations.items);
-    free(in.inside.items);
+    free(in.threads.items);
     return status;
 }

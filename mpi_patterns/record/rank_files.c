@@ -4,14 +4,17 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
-static gn_status read_ranks(gnmpii_loader *loader, gn_error *error)
+static gn_status read_ranks(gnmpii_loader *loader, gni_text *lines, gn_error *error)
 {
     struct dirent **files;
     int count = gnmpii_list_rank_files(loader->folder, &files);
     if (count < 0)
         return gni_fail_file(error, loader->folder, "read", errno);
-    gn_status status = gnmpii_lines_read(&loader->lines, loader->folder, &loader->memory, error);
+    gn_status status = lines != NULL ? gnmpii_lines_parse(&loader->lines, lines, loader->folder, &loader->memory, error)
+                                     : gnmpii_lines_read(&loader->lines, loader->folder, &loader->memory, error);
     for (int i = 0; i < count; i++) {
         int rank = gnmpii_rank_in_name(files[i]->d_name);
         /* A later job with more ranks finds the lower files taken, but not the higher ones. */
@@ -37,11 +40,12 @@ static gn_status require_all_ranks(const gnmpi_recording *recording, gn_error *e
     return GN_OK;
 }
 
-gn_status gnmpii_read_rank_files(const char *folder, gnmpi_recording **out, gn_error *error)
+/* `lines` stands in for the folder's lines.json, unless it is NULL. */
+static gn_status read_with_lines(const char *folder, gni_text *lines, gnmpi_recording **out, gn_error *error)
 {
     *out = NULL;
     gnmpii_loader loader = {.folder = folder};
-    gn_status status = read_ranks(&loader, error);
+    gn_status status = read_ranks(&loader, lines, error);
     if (status == GN_OK)
         status = gnmpii_finish_recording(loader.builder, out, error);
     else
@@ -57,6 +61,40 @@ gn_status gnmpii_read_rank_files(const char *folder, gnmpi_recording **out, gn_e
         *out = NULL;
     }
     return status;
+}
+
+/* The lines of a program that was built again would be wrong. */
+static bool modules_are_unchanged(const gnmpi_recording *recording)
+{
+    struct stat recorded, module;
+    if (stat(gnmpii_path_in(recording->folder, "rank-0.gnr").text, &recorded) != 0)
+        return false;
+    for (size_t i = 0; i < recording->addresses.count; i++) {
+        const char *address = recording->addresses.items[i];
+        gnmpii_path path;
+        snprintf(path.text, sizeof path.text, "%.*s", (int)(strrchr(address, '+') - address), address);
+        if (stat(path.text, &module) == 0 && (!S_ISREG(module.st_mode) || module.st_mtime > recorded.st_mtime))
+            return false;
+    }
+    return true;
+}
+
+/* A run that still hangs, or was killed together with gnrun, has no lines.json. It needs its lines most. */
+gn_status gnmpii_read_rank_files(const char *folder, gnmpi_recording **out, gn_error *error)
+{
+    gn_status status = read_with_lines(folder, NULL, out, error);
+    if (status != GN_OK || (*out)->run.unfinished_calls == 0 || gnmpii_exists_in(folder, GNMPII_LINES_FILE) ||
+        !modules_are_unchanged(*out))
+        return status;
+    gni_text lines = {0};
+    status = gnmpii_lines_look_up((*out)->addresses.items, (*out)->addresses.count, &lines, error);
+    if (status != GN_ERR_FILE) {
+        gnmpi_recording_destroy(*out);
+        *out = NULL;
+        status = status ? status : read_with_lines(folder, &lines, out, error);
+    }
+    free(lines.items);
+    return *out != NULL ? GN_OK : status;
 }
 
 gn_status gnmpi_recording_save_lines(const gnmpi_recording *recording, const char *folder, gn_error *error)

@@ -47,6 +47,7 @@ static void sum_up_rank(gnmpi_recording *recording, gnmpii_recorded_rank *rank)
 
     gnmpi_recorded_run *run = &recording->run;
     add_tally(&run->tally, &rank->facts.tally);
+    run->ranks_with_unseen_work += rank->facts.unseen_work;
     run->finished_ranks += rank->facts.finished;
     run->time = rank->facts.time > run->time ? rank->facts.time : run->time;
 }
@@ -103,6 +104,23 @@ bool gnmpii_sum_up_recording(gnmpi_recording *recording)
     recording->run.sites = recording->sites.count;
     recording->run.unfinished_calls = recording->unfinished.count;
     return count_unmodelled(recording) && drop_sole_callers(recording);
+}
+
+gnmpii_window gnmpii_life_of(const gnmpi_recording *recording, const gnmpii_recorded_operation *operation)
+{
+    uint32_t last = operation->done != GNMPII_NONE       ? operation->done
+                    : operation->mode == GNMPII_BUFFERED ? operation->posted
+                                                         : recording->ranks[operation->rank].end_call - 1;
+    const gnmpii_recorded_call *calls = recording->calls.items, *posted = &calls[operation->posted];
+    return (gnmpii_window){posted->begin, gnmpii_later_time(posted->end, calls[last].end)};
+}
+
+bool gnmpii_call_is_unknown(const gnmpi_recording *recording, uint32_t call)
+{
+    for (uint32_t i = gnmpii_first_operation(recording, call); i < recording->calls.items[call].operations_end; i++)
+        if (gnmpii_lacks_partner(&recording->operations.items[i]))
+            return true;
+    return recording->calls.items[call].flavour == GNMPII_CALL_UNMODELLED;
 }
 
 int gnmpii_rank_in(const gnmpii_recorded_comm *comm, int world_rank)

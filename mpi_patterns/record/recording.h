@@ -19,6 +19,7 @@ typedef struct gnmpii_recorded_call {
     uint32_t operations_end, completions_end; /* Its own begin where those of the call before end. */
     uint32_t previous;                        /* Of its thread, or GNMPII_NONE. */
     uint32_t thread;                          /* From 0 on each rank. */
+    uint16_t cpu_used; /* Microseconds since its thread's last call that has this; at least 1, or 0 if unknown. */
     uint8_t flavour;
 } gnmpii_recorded_call;
 
@@ -56,7 +57,12 @@ typedef struct gnmpii_recorded_comm {
     const int *members;
     const int *ascending; /* Their ranks in it, by world rank. */
     int size;
+    bool needs_no_target; /* A window that can be reached while its owner computes. */
 } gnmpii_recorded_comm;
+
+typedef struct gnmpii_window {
+    int64_t begin, end;
+} gnmpii_window;
 
 typedef struct gnmpii_stretch_of_time {
     int64_t begin, end;
@@ -70,8 +76,8 @@ typedef struct gnmpii_stretches {
 
 typedef struct gnmpii_recorded_rank {
     uint32_t first_call, end_call, host;
-    uint32_t first_incoming; /* The one-sided operations whose target it is, linked by their `partner`. */
-    bool has_unseen_threads;
+    uint32_t first_incoming;  /* The one-sided operations whose target it is, linked by their `partner`. */
+    uint32_t unfinished_site; /* Of a call that never returned, or GNMPII_NONE. */
     gnmpii_stretches polling; /* Loops that were taken for waiting, though they may have done a little work. */
     gnmpii_stretches working; /* If it has several threads: when one is known to have computed. */
     gnmpi_recorded_rank facts;
@@ -107,8 +113,25 @@ bool gnmpii_sum_up_recording(gnmpi_recording *recording);
 
 /** How much of the time from `begin` to `end` lies in those stretches. */
 int64_t gnmpii_time_within(const gnmpi_recording *recording, gnmpii_stretches stretches, int64_t begin, int64_t end);
+/** How long the rank is known to have computed in that time. The search starts at `near`, which is a call of it. */
+int64_t gnmpii_computation_in(const gnmpi_recording *recording, uint32_t rank, uint32_t near, gnmpii_window window);
+/** From the call that posted it to the one that saw it done, or else to the rank's last. A buffered send that nothing
+ *  waited for is over with its call. */
+gnmpii_window gnmpii_life_of(const gnmpi_recording *recording, const gnmpii_recorded_operation *operation);
+/** Whether it may have communicated unseen: it is not modelled, or a partner is missing. */
+bool gnmpii_call_is_unknown(const gnmpi_recording *recording, uint32_t call);
 /** A world rank's rank in the communicator, or -1. */
 int gnmpii_rank_in(const gnmpii_recorded_comm *comm, int world_rank);
+
+static inline int64_t gnmpii_earlier_time(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int64_t gnmpii_later_time(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
 
 static inline uint32_t gnmpii_first_operation(const gnmpi_recording *recording, uint32_t call)
 {
@@ -134,6 +157,13 @@ static inline bool gnmpii_is_one_sided(const gnmpii_recorded_operation *operatio
 static inline bool gnmpii_lacks_partner(const gnmpii_recorded_operation *operation)
 {
     return !operation->matched && !operation->cancelled && operation->kind != GNMPII_PROBE;
+}
+
+/** For anything but a collective. */
+static inline bool gnmpii_involves_threads(const gnmpi_recording *recording, const gnmpii_recorded_operation *operation)
+{
+    const gnmpii_recorded_rank *ranks = recording->ranks;
+    return ranks[operation->rank].facts.threads > 1 || ranks[gnmpii_peer_of(recording, operation)].facts.threads > 1;
 }
 
 static inline bool gnmpii_share_host(const gnmpi_recording *recording, uint32_t rank, uint32_t other)

@@ -109,24 +109,30 @@ static bool look_up_all(gni_text *json, const char *const *sorted, size_t count)
     return answered;
 }
 
-gn_status gnmpii_lines_save(const char *const *addresses, size_t count, const char *folder, gn_error *error)
+gn_status gnmpii_lines_look_up(const char *const *addresses, size_t count, gni_text *json, gn_error *error)
 {
-    if (gnmpii_exists_in(folder, GNMPII_LINES_FILE))
-        return GN_OK;
     const char **sorted = calloc(count + 1, sizeof *sorted);
     if (sorted == NULL)
         return gni_fail_memory(error);
     for (size_t i = 0; i < count; i++)
         sorted[i] = addresses[i];
-    gni_text json = {0};
-    gni_text_add(&json, "{");
-    bool answered = look_up_all(&json, sorted, sort_distinct(sorted, count));
-    gni_text_add(&json, "\n}\n");
-    gn_status status =
-        answered ? gni_output_save(gnmpii_path_in(folder, GNMPII_LINES_FILE).text, &json, error)
-                 : gni_fail(error, GN_ERR_FILE,
-                            "call sites have no lines, since addr2line could not be run (Debian: binutils)");
-    free(json.items);
+    gni_text_add(json, "{");
+    bool answered = look_up_all(json, sorted, sort_distinct(sorted, count));
+    gni_text_add(json, "\n}\n");
     free(sorted);
+    if (!answered)
+        return gni_fail(error, GN_ERR_FILE,
+                        "call sites have no lines, since addr2line could not be run (Debian: binutils)");
+    return json->failed ? gni_fail_memory(error) : GN_OK;
+}
+
+gn_status gnmpii_lines_save(const char *const *addresses, size_t count, const char *folder, gn_error *error)
+{
+    if (gnmpii_exists_in(folder, GNMPII_LINES_FILE))
+        return GN_OK;
+    gni_text json = {0};
+    gn_status status = gnmpii_lines_look_up(addresses, count, &json, error);
+    status = status ? status : gni_output_save(gnmpii_path_in(folder, GNMPII_LINES_FILE).text, &json, error);
+    free(json.items);
     return status;
 }

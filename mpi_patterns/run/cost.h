@@ -8,7 +8,8 @@
 
 #include <gnet/mpi/run.h>
 
-/** An operation's estimated times. A computation has only `work`, and a message all the others. */
+/** An operation's estimated times. A computation has only `work`, or `overhead` if it is the library's, and a message
+ *  all the others. */
 typedef struct gnmpii_cost {
     double work;
     double latency, overhead, gap, byte_gap, byte_overhead; /* L, o, g, nG and nO, for n bytes after the first. */
@@ -42,6 +43,8 @@ GNI_INLINE double gnmpii_stretch(const gnmpii_cost_model *costs, double delay, u
 
 GNI_INLINE gnmpii_cost gnmpii_calc_cost(const gnmpii_cost_model *costs, const gnmpii_op *calc, uint32_t number)
 {
+    if (GNI_UNLIKELY(calc->purpose != GNMPII_OWN_WORK))
+        return (gnmpii_cost){.overhead = calc->amount, .stretch = 1};
     return (gnmpii_cost){.work = calc->in_flops ? calc->amount * 1e9 / costs->machine.flops : calc->amount,
                          .stretch = gnmpii_stretch(costs, costs->machine.delay_comp, number)};
 }

@@ -34,6 +34,10 @@ static inline void record(gnmpi_run *run, const ifs_activity *activity, uint32_t
 GNI_INLINE void communicate(gnmpi_run *run, step of, uint32_t rank, double start, double estimate)
 {
     record(run, &(ifs_activity){rank, IFS_COMMUNICATE, start, estimate, estimate * of.cost->stretch}, of.op);
+    /* Computation that nothing vouches for turns what would be exposed into uncertain time. */
+    if (GNI_UNLIKELY(run->schedule->unseen_work != NULL) && run->schedule->unseen_work[rank] &&
+        ifs_meter_add(run->meter, &(ifs_activity){rank, IFS_COMPUTE, start, 0, estimate * of.cost->stretch}) != GN_OK)
+        gnmpii_abandon_for_memory(run);
 }
 
 #endif

@@ -22,13 +22,24 @@ GNI_INLINE gnmpii_instant pay_overhead(gnmpii_cpu *cpu, step of, gnmpii_span spa
     return cpu->free = after(of, span);
 }
 
+static GNI_COLD void stay_in_library(gnmpi_run *run, const gnmpii_payload *payload, gnmpii_cpu *cpu)
+{
+    const gnmpii_op *op = &run->ops[payload->op];
+    gnmpii_cost cost = gnmpii_calc_cost(&run->costs, op, payload->op);
+    pay_overhead(cpu, begin_step(run, run->now, payload->op, &cost), GNMPII_CALLING);
+    if (op->purpose == GNMPII_UNKNOWN_WORK)
+        record(run, &(ifs_activity){payload->rank, IFS_COMMUNICATE, run->now.time, 0, op->amount}, payload->op);
+}
+
 void gnmpii_reach_computed(gnmpi_run *run, gn_token *token)
 {
     gnmpii_payload *payload = gnmpii_payload_of(token);
     const gnmpii_op *op = &run->ops[payload->op];
     gnmpii_cpu *cpu = gnmpii_cpu_of(run, payload->rank, op);
     cpu->free = run->now;
-    if (op->amount > 0) {
+    if (GNI_UNLIKELY(op->purpose != GNMPII_OWN_WORK)) {
+        stay_in_library(run, payload, cpu);
+    } else if (op->amount > 0) {
         gnmpii_cost cost = gnmpii_calc_cost(&run->costs, op, payload->op);
         double actual = cost.work * cost.stretch;
         cpu->free = after(begin_step(run, run->now, payload->op, &cost), GNMPII_COMPUTING);

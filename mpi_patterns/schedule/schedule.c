@@ -14,6 +14,7 @@ void gnmpi_schedule_destroy(gnmpi_schedule *schedule)
     free(schedule->first_op);
     free(schedule->ops);
     free(schedule->edges);
+    free(schedule->unseen_work);
     gnmpii_sources_release(&schedule->sources);
     free(schedule);
 }

@@ -6,13 +6,21 @@
 
 #include <gnet/mpi/schedule.h>
 
+/** What the time of a GNMPI_CALC is spent on. Only a recording has any but the first. */
+typedef enum gnmpii_purpose {
+    GNMPII_OWN_WORK,
+    GNMPII_LIBRARY_WORK, /* Inside an MPI call: overhead, which neither communicates nor hides anything. */
+    GNMPII_UNKNOWN_WORK, /* The same, but it may communicate all the time, which is uncertain. */
+} gnmpii_purpose;
+
 typedef struct gnmpii_op {
     double amount;        /* As in gnmpi_operation. */
     uint32_t first_edge;  /* Its dependants end where those of the next operation begin. */
     int32_t tag;          /* 0 in a computation, like `peer`, `context` and `nic`. */
-    signed int peer : 29; /* A rank of the whole schedule, or GNMPI_ANY_SOURCE. */
+    signed int peer : 27; /* A rank of the whole schedule, or GNMPI_ANY_SOURCE. */
     unsigned kind : 2;    /* A gnmpi_kind. */
     unsigned in_flops : 1;
+    unsigned purpose : 2;
     uint16_t context;
     uint8_t cpu, nic;
 } gnmpii_op;
@@ -49,6 +57,7 @@ struct gnmpi_schedule {
     gnmpii_sources sources;
     const char *pattern, *algorithm; /* NULL unless it was built from a pattern. */
     double recorded_time;            /* 0 unless it was made from a recording. */
+    bool *unseen_work;               /* NULL, or by rank: it has threads whose work is not in the schedule. */
     const char *unmatched_advice;    /* What its source may have lost, if a run leaves operations unmatched. Or NULL. */
 };
 

@@ -34,6 +34,11 @@ void gn_report_add_overlap(gn_report *report, const ifs_times *ranks, size_t cou
                                                                [IFS_UNCERTAIN] = ranks[i].uncertain}};
 }
 
+static void add_alert(const gn_problem *problem, void *report)
+{
+    gn_report_add_alert(report, problem->message);
+}
+
 void gn_report_add_recorded_overlap(gn_report *report, const gnmpi_recorded_overlap *overlap)
 {
     gnmpi_recorded_run run = gnmpi_recording_run(overlap->recording);
@@ -41,6 +46,7 @@ void gn_report_add_recorded_overlap(gn_report *report, const gnmpi_recorded_over
     if (overlap->is_uncalibrated)
         gn_report_add_alert(report,
                             "The transfer times are a preset's. 'gnrun calibrate' measures those of your machine.");
+    gnmpi_recording_warn(overlap->recording, (gn_reporter){add_alert, report});
     gn_report_add_overlap(report, overlap->ranks, (size_t)run.ranks, "ns");
     gn_report_add_table(report, "Call sites, the most exposed first", "started at|by|calls|mu|nu|pi|exposed ns");
     for (const size_t *index = overlap->site_order; index < overlap->site_order + run.sites; index++) {
@@ -50,7 +56,7 @@ void gn_report_add_recorded_overlap(gn_report *report, const gnmpi_recorded_over
         gnmpi_call_site site = gnmpi_recording_site(overlap->recording, *index);
         ifs_degrees degrees = ifs_degrees_of(times);
         const double numbers[] = {(double)site.tally.calls, degrees.mu, degrees.nu, degrees.pi, times.exposed};
-        gn_report_add_cell(report, site.origin.line > 0 ? "%s:%d" : "%s", basename(site.origin.file), site.origin.line);
+        gn_report_add_cell(report, "%s", gnmpi_call_site_place(&site).text);
         gn_report_add_cell(report, "%s", site.function);
         for (size_t i = 0; i < GNI_LENGTH(numbers); i++)
             gn_report_add_number_cell(report, numbers[i]);

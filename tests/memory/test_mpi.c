@@ -238,6 +238,8 @@ static void a_recording_is_analysed(void)
     survive_shortages("recording", analyse_recording, NULL, GN_OK);
     survive_shortages("recording with lines", analyse_recording,
                       write_scratch_file("run/lines.json", "{\"/program+0xabc\": \"solver.c:7\"}"), GN_OK);
+    write_threaded_run();
+    survive_shortages("recording with threads", analyse_recording, "", GN_OK);
 }
 
 int main(void)

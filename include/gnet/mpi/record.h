@@ -40,26 +40,29 @@ typedef struct gnmpi_call_site {
 /** Such as "comm.c:12 in exchange, from solver.c:80". */
 gnmpi_description gnmpi_call_site_place(const gnmpi_call_site *site);
 
-/** The call that a thread was in when its run was killed. */
+/** Where a thread was when its run was killed. */
 typedef struct gnmpi_unfinished_call {
     int rank, thread;
     size_t site;
+    bool returned; /* No thread of the rank is known to have been in a call, and this was its last. */
 } gnmpi_unfinished_call;
 
 typedef struct gnmpi_recorded_rank {
     double time;   /* From the end of MPI_Init to MPI_Finalize, or to the end of its last call. */
     bool finished; /* It reached MPI_Finalize. */
     gnmpi_tally tally;
-    int threads; /* Those that made calls. */
+    int threads;      /* Those that made calls. */
+    bool unseen_work; /* Another thread may have worked during its calls, so nothing is certainly exposed. */
 } gnmpi_recorded_rank;
 
 typedef struct gnmpi_recorded_run {
     int ranks, finished_ranks, hosts;
     size_t sites;
     double time;        /* Of the slowest rank. */
-    uint64_t unmatched; /* Sends, receives and collectives without partners, which the analyses leave out. */
+    uint64_t unmatched; /* Sends, receives and collectives without partners, whose calls' time is uncertain. */
     gnmpi_tally tally;
     size_t unfinished_calls;
+    int ranks_with_unseen_work;
 } gnmpi_recorded_run;
 
 /** Whether gnmpi_recording_read is the reader for this path, which may be NULL. */
@@ -76,7 +79,8 @@ gnmpi_call_site gnmpi_recording_site(const gnmpi_recording *recording, size_t si
 gnmpi_unfinished_call gnmpi_recording_unfinished_call(const gnmpi_recording *recording, size_t call);
 /** Its totals. */
 void gnmpi_recording_describe(const gnmpi_recording *recording, gn_sink *sink);
-/** Tells of what it lacks: ranks that did not finish and where they were, partners, and calls that are not modelled. */
+/** Tells of what it lacks: ranks that did not finish and where they were, partners, calls that are not modelled,
+ *  and the work of other threads. */
 void gnmpi_recording_warn(const gnmpi_recording *recording, gn_reporter reporter);
 
 /** Asks the program addr2line for the sites' lines, and saves them in the folder for the next reading, unless it has

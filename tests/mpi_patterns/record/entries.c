@@ -84,3 +84,37 @@ void write_conversation(void)
         fclose(file);
     }
 }
+
+static void put_operation(gnmpii_entry_kind kind, uint16_t flavour, int peer, int tag)
+{
+    put_entry((gnmpii_entry){kind, flavour, .message = {peer, tag, kind == GNMPII_ENTRY_COLLECTIVE ? 0 : 8}});
+}
+
+void write_threaded_run(void)
+{
+    for (int rank = 0; rank < 2; rank++) {
+        begin_rank(rank, "here", 0);
+        put_entry((gnmpii_entry){GNMPII_ENTRY_THREAD, .flavour = (uint16_t)rank});
+        put_entry((gnmpii_entry){.kind = GNMPII_ENTRY_THREAD});
+        put_operation(GNMPII_ENTRY_PUT, GNMPII_NONBLOCKING, 1 - rank, 0);
+        put_operation(GNMPII_ENTRY_GET, GNMPII_NONBLOCKING, 1 - rank, 0);
+        put_operation(GNMPII_ENTRY_SEND, GNMPII_SYNCHRONOUS, 1 - rank, 5);
+        put_call(100, 200);
+        put_entry((gnmpii_entry){GNMPII_ENTRY_SWITCH, .subject = 1});
+        put_entry((gnmpii_entry){GNMPII_ENTRY_CPU, .usage = {300, 100}});
+        put_entry((gnmpii_entry){GNMPII_ENTRY_CALL, GNMPII_CALL_POLL, .span = {250, 300}});
+        put_operation(GNMPII_ENTRY_PROBE, GNMPII_BLOCKING, 1 - rank, 5);
+        put_call(400, 500);
+        put_operation(GNMPII_ENTRY_RECEIVE, GNMPII_BLOCKING, 1 - rank, 5);
+        put_call(50000, 51000);
+        put_entry((gnmpii_entry){GNMPII_ENTRY_SWITCH, .subject = 0});
+        put_entry((gnmpii_entry){GNMPII_ENTRY_DONE, .subject = 0});
+        put_entry((gnmpii_entry){GNMPII_ENTRY_DONE, .subject = 1});
+        put_operation(GNMPII_ENTRY_COLLECTIVE, GNMPII_SIGNAL, 0, GNMPI_BARRIER);
+        put_entry((gnmpii_entry){GNMPII_ENTRY_CALL, GNMPII_CALL_LOCAL, .span = {51010, 52000}});
+        if (rank == 0)
+            end_rank(52000);
+        else
+            fclose(file);
+    }
+}

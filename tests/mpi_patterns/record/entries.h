@@ -16,5 +16,7 @@ void put_receive(int64_t posted, int64_t wait_begin, int64_t wait_end);
 
 /** Both ranks: a message and a collective, and no end. */
 void write_conversation(void);
+/** Both ranks have two threads, and operations of every kind. Rank 1 is killed in a call. */
+void write_threaded_run(void);
 
 #endif

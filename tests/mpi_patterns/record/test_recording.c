@@ -184,6 +184,21 @@ static void damage_is_refused_or_harmless(void)
     EXPECT_CONTAINS(error.message, "version 9");
 }
 
+static void damage_among_threads_is_refused_or_harmless(void)
+{
+    gnmpi_recorded_run run;
+    write_threaded_run();
+    REQUIRE(analyse(&run, NULL) == GN_OK);
+    CU_ASSERT(run.unmatched == 0 && run.tally.messages == 6 && run.unfinished_calls == 1);
+    int refused = 0;
+    for (long offset = PREAMBLE; offset < PREAMBLE + 18 * ENTRY; offset++) {
+        write_threaded_run();
+        overwrite("run/rank-1.gnr", offset, offset % ENTRY == 0 ? GNMPII_ENTRY_CALL : 1);
+        refused += analyse(&run, NULL) != GN_OK;
+    }
+    CU_ASSERT(refused > 50);
+}
+
 static void a_finished_run_needs_all_its_ranks(void)
 {
     gnmpi_recorded_run run;
@@ -203,5 +218,6 @@ int main(void)
                      TEST(a_rendezvous_is_certain_only_where_it_cannot_fit_elsewhere),
                      TEST(another_hosts_clock_is_not_trusted), TEST(a_replay_keeps_the_computation_and_not_the_waiting),
                      TEST(buffered_sends_do_not_deadlock), TEST(a_file_may_end_anywhere),
-                     TEST(damage_is_refused_or_harmless), TEST(a_finished_run_needs_all_its_ranks));
+                     TEST(damage_is_refused_or_harmless), TEST(damage_among_threads_is_refused_or_harmless),
+                     TEST(a_finished_run_needs_all_its_ranks));
 }
