@@ -147,6 +147,7 @@ static unsigned follow_binary(flow *f, const gni_node *node, scope *in)
     unsigned left = follow(f, node->first, in), right = follow(f, node->last, in);
     bool is_either = operation == GNI_MULTIPLY || gni_is_comparison(operation);
     bool is_left = (left & TIME) && (is_either || operation == GNI_DIVIDE || operation == GNI_REMAINDER);
+    is_left |= (operation == GNI_ADD || operation == GNI_SUBTRACT) && ((left | right) & TIME);
     if (node->spelling != NULL && (is_left || (is_either && (right & TIME))))
         f->out_of_memory |=
             !gni_map_set_key(f->findings, (uintptr_t)node->spelling, is_left ? GNI_TIME_ON_LEFT : GNI_TIME_ON_RIGHT);

@@ -12,8 +12,8 @@ typedef enum gni_time_side { GNI_NO_TIME, GNI_TIME_ON_LEFT, GNI_TIME_ON_RIGHT } 
 
 /** Fills `scripts->program->flow`, for the two calls below. False without memory. */
 bool gni_follow_numbers(const gni_scripts *scripts);
-/** For a binary operator that is to ignore rounding errors, which operand is the time. Of attributes, only originals
- * are known. */
+/** For a binary operator that is to ignore rounding errors, which operand is the time; in a sum, the left counts as
+ * that. Of attributes, only originals are known. */
 gni_time_side gni_time_side_of(const gni_program *program, const gni_node *operation);
 /** Whether the result of an attribute's text may be a random number that nothing has made whole. Known if no clock is
  * stated. */

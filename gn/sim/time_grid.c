@@ -92,13 +92,19 @@ static void set_scale(gni_time_grid *grid, double time)
     grid->least_duration = is_plain ? SHORT_DURATION / grid->scale : INFINITY;
 }
 
-static double nearest_point(gni_time_grid *grid, double time)
+/** On the grid for times of that size. */
+static double nearest_point_at(gni_time_grid *grid, double time, double size)
 {
-    if (gni_sign_and_exponent(time) != grid->exponent)
-        set_scale(grid, time);
+    if (gni_sign_and_exponent(size) != grid->exponent)
+        set_scale(grid, size);
     if (grid->scale > 1 && grid->scale == grid->wide_scale)
         return gni_nearest_whole(time * grid->scale) / grid->scale;
     return (double)(rintl(time * grid->wide_scale) / grid->wide_scale);
+}
+
+static double nearest_point(gni_time_grid *grid, double time)
+{
+    return nearest_point_at(grid, time, time);
 }
 
 /** Whole numbers, halves, 1/1024 and so on need no grid: their sums are exact. */
@@ -132,6 +138,22 @@ double gni_time_after_with_care(gni_time_grid *grid, double time, double duratio
     }
     double point = nearest_point(grid, sum);
     return duration * grid->scale >= SHORT_DURATION ? point : mend_rounding(grid, sum);
+}
+
+static double larger_size(double a, double b)
+{
+    return fabs(a) > fabs(b) ? fabs(a) : fabs(b);
+}
+
+double gni_time_sum(gni_time_grid *grid, double now, double a, double b)
+{
+    double sum = a + b, size = larger_size(larger_size(a, b), larger_size(sum, now));
+    if ((is_short_in_binary(a) && is_short_in_binary(b)) || !isnormal(size))
+        return sum;
+    double point = nearest_point_at(grid, sum, size);
+    bool are_long =
+        fabs(a != 0 ? a : b) * grid->scale >= SHORT_DURATION && fabs(b != 0 ? b : a) * grid->scale >= SHORT_DURATION;
+    return are_long && fabs(point - sum) <= ROUNDING_ERROR * size ? point : sum;
 }
 
 bool gni_times_agree(gni_time_grid *grid, double now, double a, double b)

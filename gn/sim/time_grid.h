@@ -28,6 +28,8 @@ void gni_time_grids_join(gni_time_grid *a, gni_time_grid *b);
 
 /** The point of the grid that differs from `time` by a rounding error at most; if there is none, `time` itself. */
 double gni_time_on_grid(gni_time_grid *grid, double time);
+/** `a + b` for a script, moved to the grid at `now` if it misses that by a rounding error. Either may be negative. */
+double gni_time_sum(gni_time_grid *grid, double now, double a, double b);
 /** Whether two times or durations are closer than the clock can tell apart at `now`. */
 bool gni_times_agree(gni_time_grid *grid, double now, double a, double b);
 

@@ -181,6 +181,11 @@ double gn_sim_time(const gn_sim *sim)
     return sim->host.now;
 }
 
+double gni_sim_add_times(gn_sim *sim, double a, double b)
+{
+    return gni_time_sum(&sim->grid, sim->host.now, a, b);
+}
+
 double gni_sim_align_time(gn_sim *sim, double time, double other)
 {
     return gni_times_agree(&sim->grid, sim->host.now, time, other) ? other : time;

@@ -71,7 +71,7 @@
   };
   const timed = {};
   for (const [symbol, plain] of Object.entries({
-    "*": (a, b) => a * b, "/": (a, b) => a / b, "%": (a, b) => a % b, "<": (a, b) => a < b, "<=": (a, b) => a <= b,
+    "-": (a, b) => a - b, "*": (a, b) => a * b, "/": (a, b) => a / b, "%": (a, b) => a % b, "<": (a, b) => a < b, "<=": (a, b) => a <= b,
     ">": (a, b) => a > b, ">=": (a, b) => a >= b, "===": (a, b) => a === b, "!==": (a, b) => a !== b, ...checked,
   }))
     timed[symbol] = (a, b, operator, side) => typeof a === "number" && typeof b === "number" ? operate(a, b, operator, side) : plain(a, b);

@@ -110,6 +110,8 @@ GNI_INLINE void gni_note_identity(const gn_sim *sim, const gn_token *token)
         gni_note_flag(sim, GNI_READ_TOKEN);
 }
 
+/** The sum of two times or durations, without its rounding error. */
+double gni_sim_add_times(gn_sim *sim, double a, double b);
 /** For a comparison of two times or durations: `other` if they differ only by rounding, and otherwise `time`. */
 double gni_sim_align_time(gn_sim *sim, double time, double other);
 /** The time, aligned in that way, for a script that only compares it with `bound`: a token blocked by that sleeps until

@@ -47,6 +47,8 @@ double gni_calculate(gni_operator operation, double x, double y)
 
 double gni_calculate_with_time(gn_sim *sim, gni_operator operation, double time, double other)
 {
+    if (operation == GNI_ADD || operation == GNI_SUBTRACT)
+        return gni_sim_add_times(sim, time, operation == GNI_ADD ? other : -other);
     bool multiplies = operation == GNI_MULTIPLY;
     double whole = rint(multiplies ? time * other : time / other), hit = multiplies ? whole / other : whole * other;
     if (gni_sim_align_time(sim, time, hit) != hit)

@@ -79,7 +79,8 @@ GNI_INLINE double gni_remainder(double x, double y)
 double gni_power(double base, double exponent);
 /** For an operator before GNI_LESS. */
 double gni_calculate(gni_operator operation, double x, double y);
-/** `*`, `/` or `%`. Where the time misses a whole product or quotient only by rounding, it is taken to hit it. */
+/** `+` and `-` without their rounding errors; and `*`, `/` and `%`, where a time that misses a whole product or
+ * quotient only by rounding is taken to hit it. */
 double gni_calculate_with_time(gn_sim *sim, gni_operator operation, double time, double other);
 uint32_t gni_to_uint32(double number);
 

@@ -57,7 +57,7 @@
     X(TIME)          /* a = the time */                                                                                \
     X(TIME_AGAINST)  /* a = the time, which is only going to be compared with b */                                     \
     X(ALIGN_TIME)    /* a = c if the times b and c differ only by rounding, and otherwise b */                         \
-    X(WITH_TIME)     /* a = the time b times, divided by or modulo c */ \
+    X(WITH_TIME)     /* a = b `variant` c, for gni_calculate_with_time */ \
     X(SUBJECT)       /* a = the token that the engine called for */                                                    \
     X(DECLARED)      /* a = the token of the source `index`, or Global for -1 */                                       \
     X(RETURN)        /* a */                                                                                           \

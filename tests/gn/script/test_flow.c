@@ -38,6 +38,9 @@ static void times_act_as_whole_numbers_in_any_unit(void)
         "(time % (3 * u) == 0) == (token.n % 3 == 0)",
         "Math.floor(time / u) == token.n + 3 &amp;&amp; Math.ceil((1 / u) * token.waited) == 3",
         "`${time >= token.since + 3 * u}` == `true`",
+        "!(time - token.since - 3 * u)",
+        "[token.since + 4 * u].includes(time + u)",
+        "[token.since + 3 * u].includes(time)",
         "isTiny(1e-30) &amp;&amp; time > 0",
     };
     for (size_t i = 0; i < GNI_LENGTH(tests) * GNI_LENGTH(units); i++) {
