@@ -26,7 +26,7 @@ SOURCES = {
 }
 # MPICH on shared memory alone, with each rank kept on a core.
 SETTING = ("timeout", "30", "env", "HYDRA_IFACE=lo", "HYDRA_BINDING=core", "UCX_TLS=self,sm")
-LAUNCHER = ("mpiexec", "-n", "2")
+LAUNCHER = ("mpiexec.mpich", "-n", "2")
 SPARE_TRIALS = 1
 ERROR_PERCENT = 10
 CALL_MICROSECONDS = 0.2
@@ -35,7 +35,7 @@ CALL_MICROSECONDS = 0.2
 def built(bench: Bench, name: str) -> Path:
     program = bench.folder.resolve() / name
     if not program.exists():
-        compiler = find_program("mpicc", "install MPI (Debian: mpich libmpich-dev)")
+        compiler = find_program("mpicc.mpich", "install MPI (Debian: mpich libmpich-dev)")
         shared = ["-shared", "-fPIC"] if program.suffix == ".so" else []
         execute([compiler, "-O2", "-g", *shared, SOURCES[name], "-o", program])
     return program
@@ -102,7 +102,7 @@ class Prediction:
 
 def recording_cost(bench: Bench) -> Iterator[Row]:
     """One rank sends to itself, so that no wait for another can absorb the cost."""
-    command: Command = ["mpiexec", "-n", "1", built(bench, "kernels"), "self", "8", "200000"]
+    command: Command = [LAUNCHER[0], "-n", "1", built(bench, "kernels"), "self", "8", "200000"]
     costs = []
     for _ in range(bench.runs):
         plain = nanoseconds(bench, command)

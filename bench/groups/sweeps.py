@@ -11,7 +11,8 @@ from statistics import median
 
 from measure import Baseline, Bench, BenchError, Command, Group, Row, Workload
 
-QUEUE = Path(__file__).resolve().parents[2] / "examples" / "queue.xml"
+ROOT = Path(__file__).resolve().parents[2]
+QUEUE = ROOT / "examples" / "queue.xml"
 WANTED_GAIN = 1.8
 
 
@@ -50,8 +51,8 @@ def ranks(bench: Bench) -> Iterator[Row]:
     if not program.exists() or shutil.which("mpirun") is None:
         raise BenchError("gnrun-mpi or mpirun is missing (Debian: mpich libmpich-dev, before building)")
     sweep: Command = ["sweep", *QUEUES, "--threads", "1"]
-    # With these, MPICH stays on this machine and needs no network.
-    launch: Command = ["env", "HYDRA_IFACE=lo", "UCX_TLS=self,sm", "mpirun", "-n", "2", program]
+    settings = [line for line in (ROOT / "tests/mpi.env").read_text().splitlines() if not line.startswith("#")]
+    launch: Command = ["env", *settings, "mpirun", "-n", "2", program]
     yield race(bench, 200, [bench.gnrun, *sweep], [*launch, *sweep])
 
 
