@@ -6,6 +6,7 @@ include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 include(cmake/QuickJS.cmake)
 include(cmake/Library.cmake)
+include(cmake/Components.cmake)
 
 file(GLOB embedded_files RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS report/web/*.js report/web/*.css
      models/blocks/scripts/*.js)

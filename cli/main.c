@@ -16,6 +16,7 @@ static const cli_command *const commands[] = {
     &cli_run_command,
     &cli_check_command,
     &cli_convert_command,
+    &cli_components_command,
     &cli_draw_command,
     &cli_sweep_command,
     &cli_sweep_mpi_command,

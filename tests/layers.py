@@ -11,9 +11,9 @@ LAYERS = [
     # The types that scripts share with the engine are public, and are the whole of their way into a run.
     ["gn/value", "gnet/gn/value.h", "gnet/gn/net.h", "gnet/gn/sim.h", "gnet/gn/token.h", "gnet/gn/expert.h"],
     ["gn/script"],
-    ["gn/net"],
+    ["gn/net", "gnet/gn/component.h"],
     ["gn/sim"],
-    ["gn/io", "gnet/gn/io.h", "gnet/gn/output.h", "gnet/gn/document.h"],
+    ["gn/io", "gnet/gn/io.h", "gnet/gn/output.h", "gnet/gn/document.h", "gnet/gn/shipped.h"],
     ["gn/experiment", "gnet/gn"],
     ["mpi_patterns", "gnet/mpi", "gnet/topology.h"],
     ["models", "gnet/blocks.h", "gnet/mpp", "gnet/par.h", "gnet/scaling.h"],

@@ -12,6 +12,7 @@ STEPS = 20_000_000
 SETTLING_STEPS = 10  # By then the whole crowd has entered and been tried.
 INPUTS = 1000
 TRANSITIONS = 100_000
+COMPONENTS = 10_000
 
 
 def crowd(size: int) -> str:
@@ -81,6 +82,24 @@ def load(bench: Bench) -> Iterator[Row]:
     yield Row(usage.seconds, "s", usage.peak_mib, Baseline("our goal", 2, 1))
 
 
+def includes(setting: str) -> Callable[[Bench], Iterator[Row]]:
+    def run(bench: Bench) -> Iterator[Row]:
+        model = bench.write(
+            "includes.xml",
+            f"""<gn clock="event"><token id="job" host="s1.line"/><place id="s{COMPONENTS + 1}.line"/>
+              <repeat var="i" from="1" to="{COMPONENTS}">
+                <include component="station" prefix="s{{i}}." with="{setting}">
+                  <join place="done" to="s{{i + 1}}.line"/>
+                </include>
+              </repeat></gn>""",
+        )
+        expect("the number of moves", bench.results(model)["moves"], 2 * COMPONENTS)
+        usage = bench.time(model)
+        yield Row(usage.seconds, "s", usage.peak_mib, Baseline("our goal", 2, 1))
+
+    return run
+
+
 GROUP = Group(
     "scale",
     [
@@ -96,5 +115,7 @@ GROUP = Group(
         crowd_workload("crowd-due", "wait for their due time", blocked("time >= token.x * 1e9")),
         Workload("many-inputs", "a million tokens in 1,000 inputs compete for a place that holds one", many_inputs),
         Workload("load", "read and start a net of 100,000 transitions", load),
+        Workload("includes", "read and start a net of 10,000 equal components", includes("service=1")),
+        Workload("includes-unequal", "the same with other parameters for each", includes("service={i}")),
     ],
 )

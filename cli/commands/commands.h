@@ -7,6 +7,7 @@
 extern const cli_command cli_run_command;
 extern const cli_command cli_check_command;
 extern const cli_command cli_convert_command;
+extern const cli_command cli_components_command;
 extern const cli_command cli_draw_command;
 extern const cli_command cli_sweep_command;
 extern const cli_command cli_sweep_mpi_command;

@@ -21,6 +21,8 @@ gn_status gni_file_read(gni_file *file, const gn_resolver *resolver, const char 
  *  travel without the folders of their authors. That there is none is no error. `model` may be NULL. */
 gn_status gni_file_seek(gni_file *file, const gn_resolver *resolver, const char *model, const char *name, size_t limit,
                         gn_error *error);
+/** The text of a shipped component, as if it had been read. That there is none of that name is an error. */
+gn_status gni_file_of_component(gni_file *file, const char *name, gn_error *error);
 void gni_file_release(gni_file *file);
 
 /** What follows the last slash or backslash. */

@@ -9,7 +9,7 @@
 
 struct xgn_reader;
 
-/** Frees the file's bytes as early as it can. `parent` is reading the model that this is a sub-net of, or is NULL.
+/** Frees the file's bytes as early as it can. `parent` is reading the model that this is inside, or is NULL.
  *  Gives NULL if `problems` hold any error. */
 gn_net *gni_load_file(gni_file *file, const gn_load_options *options, const struct xgn_reader *parent,
                       gni_problems *problems);

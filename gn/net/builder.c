@@ -2,6 +2,7 @@
 #include "gn/net/builder.h"
 
 #include "base/error.h"
+#include "gn/net/compose/compose.h"
 #include "gn/net/link.h"
 #include "gn/net/words.h"
 
@@ -12,6 +13,7 @@ struct gn_builder {
     gn_net *net;
     const char *file; /* The latest origin's, which the next one nearly always shares. */
     bool out_of_memory;
+    gni_composition composition;
 };
 
 static const gn_point NOWHERE = {NAN, NAN};
@@ -136,7 +138,7 @@ gn_builder *gni_builder_create(const gn_net_spec *spec)
         free(net);
         return NULL;
     }
-    builder->net = net;
+    builder->net = builder->composition.host = net;
     gni_net_open_scripts(net);
     net->spec = *spec;
     own_id(builder, &net->spec.name);
@@ -154,7 +156,13 @@ void gn_builder_destroy(gn_builder *builder)
     if (builder == NULL)
         return;
     gn_net_destroy(builder->net);
+    gni_composition_release(&builder->composition);
     free(builder);
+}
+
+gni_composition *gni_builder_composition(gn_builder *builder)
+{
+    return builder != NULL ? &builder->composition : NULL;
 }
 
 static bool succeeded(gn_builder *builder, bool success)
@@ -267,7 +275,8 @@ gn_key gn_builder_add_key(gn_builder *builder, const char *name)
     if (builder == NULL)
         return GN_NO_INDEX;
     gn_key key = gni_scripts_add_key(&builder->net->scripts, name, strlen(name));
-    succeeded(builder, key != GN_NO_INDEX);
+    if (succeeded(builder, key != GN_NO_INDEX) && key >= builder->net->added_keys)
+        builder->net->added_keys = key + 1;
     return key;
 }
 
@@ -275,7 +284,7 @@ gn_net *gni_builder_finish(gn_builder *builder, gni_problems *problems, bool cod
 {
     if (builder == NULL || builder->out_of_memory || builder->net->arena.failed)
         gni_report_no_memory(problems);
-    else
+    else if (gni_join_components(&builder->composition, problems))
         gni_link(builder->net, problems, code_is_missing);
 
     gn_net *net = NULL;

@@ -1,8 +1,7 @@
 /* The files that a net was read from. */
 #include "base/error.h"
 #include "base/map.h"
-
-#include <gnet/gn/net.h>
+#include "gn/net/compose/compose.h"
 
 typedef struct walk {
     bool (*visit)(const char *path, void *user);
@@ -15,7 +14,7 @@ static gn_status visit_net(walk *self, const gn_net *net);
 
 static gn_status visit_file(const walk *self, const char *path)
 {
-    return path == NULL || self->visit(path, self->user)
+    return path == NULL || strncmp(path, GNI_SHIPPED, strlen(GNI_SHIPPED)) == 0 || self->visit(path, self->user)
                ? GN_OK
                : gni_fail_at(self->error, GN_ERR_FILE, (gn_origin){.file = path}, "may not be used as an input");
 }
@@ -32,6 +31,8 @@ static gn_status visit_subnet(walk *self, const gn_subnet *subnet)
 static gn_status visit_net(walk *self, const gn_net *net)
 {
     gn_status status = visit_file(self, gn_net_describe(net)->origin.file);
+    for (size_t i = 0; status == GN_OK && i < net->included_files.count; i++)
+        status = visit_file(self, net->included_files.items[i]);
     for (size_t i = 0; status == GN_OK && i < gn_net_code_count(net); i++)
         status = visit_file(self, gn_net_code(net, i)->origin.file);
     for (gn_index i = 0; status == GN_OK && i < gn_net_place_count(net); i++)

@@ -28,6 +28,7 @@ void gn_net_destroy(gn_net *net)
         gn_net_destroy(net->adopted.items[i]);
     free(net->adopted.items);
     free(net->subnets.items);
+    free(net->included_files.items);
     free(net->places.items);
     free(net->transitions.items);
     free(net->sources.items);

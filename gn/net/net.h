@@ -70,6 +70,8 @@ struct gn_net {
     GNI_ARRAY(gni_term) terms;
     GNI_ARRAY(gni_subnet) subnets;
     GNI_ARRAY(gn_net *) adopted;
+    GNI_ARRAY(const char *) included_files; /* Of its components, at every depth. */
+    gn_key added_keys;                      /* Those below this were given out by gn_builder_add_key. */
     gni_scripts scripts;
     gni_map place_ids, transition_ids, source_ids, predicate_ids;
     const gn_index *visit_order; /* Every place, in the order of the Move phase. Those with no taker come last. */

@@ -2,6 +2,7 @@
 #ifndef GNET_GN_H
 #define GNET_GN_H
 
+#include <gnet/gn/component.h>
 #include <gnet/gn/document.h>
 #include <gnet/gn/error.h>
 #include <gnet/gn/expert.h>
@@ -9,6 +10,7 @@
 #include <gnet/gn/net.h>
 #include <gnet/gn/output.h>
 #include <gnet/gn/result.h>
+#include <gnet/gn/shipped.h>
 #include <gnet/gn/sim.h>
 #include <gnet/gn/sweep.h>
 #include <gnet/gn/token.h>

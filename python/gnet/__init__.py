@@ -25,6 +25,7 @@ from gnet.functions import pure
 from gnet.net import Net, check, load, parse
 from gnet.record import Record
 from gnet.result import PlaceResult, Result, Stuck, TokenResult
+from gnet.shipped import Component, component, components
 from gnet.simulation import Simulation
 from gnet.table import Table
 
@@ -33,6 +34,7 @@ __version__ = _c.decode(_c.lib.gn_version())
 __all__ = [
     "ArgumentError",
     "Builder",
+    "Component",
     "DeadlockError",
     "Document",
     "Element",
@@ -58,6 +60,8 @@ __all__ = [
     "TokenResult",
     "blocks",
     "check",
+    "component",
+    "components",
     "functions",
     "ifs",
     "load",

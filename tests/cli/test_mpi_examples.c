@@ -1,6 +1,7 @@
 /* The paper's nets, and the overlap of any net, against closed forms. */
 #include "tests/gnrun.h"
 
+#include <math.h>
 #include <stdio.h>
 
 #define EXAMPLES SOURCE_DIR "/examples/mpi/"
@@ -69,6 +70,24 @@ static void a_reduction_combines_the_data(void)
     EXPECT_EQUAL(json_number(run_example(EXAMPLES "reduce.xml", "op=max"), "tokens/0/chars/data/3"), 16);
 }
 
+/* A round takes 6 to broadcast, 10 to compute and 6 to reduce. */
+static void the_application_overlaps_only_with_several_jobs(void)
+{
+    const cJSON *alone = run_example(EXAMPLES "application.xml", "jobs=1,jitter=0");
+    EXPECT_EQUAL(json_number(alone, "time"), 8 * (6 + 10 + 6));
+    EXPECT_EQUAL(json_number(alone, "overlap/exposed"), 4 * 8 * 12);
+    EXPECT_EQUAL(json_number(alone, "overlap/mu"), 0);
+    EXPECT_NEAR(json_number(alone, "tokens/0/chars/data/1"), sqrt(2), 1e-12);
+
+    const cJSON *together = run_example(EXAMPLES "application.xml", "n=4,jobs=3,jitter=1,rounds=10");
+    CU_ASSERT(json_number(together, "overlap/mu") > 0.2 && json_number(together, "overlap/pi") > 0.1);
+    for (int k = 0; k < 24; k++) {
+        char path[40];
+        snprintf(path, sizeof path, "tokens/%d/chars/data/%d", k / 8, k % 8);
+        EXPECT_NEAR(json_number(together, path), sqrt(k + 1), 1e-12);
+    }
+}
+
 /* The messages end at 2.25 and 2.75, between two steps. The computation has no end until the alarm releases it at 2. */
 static void holds_count_for_as_long_as_they_last(void)
 {
@@ -123,6 +142,6 @@ int main(void)
 {
     return RUN_TESTS(TEST(the_last_token_holds_the_measured_degrees), TEST(a_broadcast_reaches_every_worker),
                      TEST(a_send_reaches_one), TEST(a_receive_blocks_until_the_data_is_ready),
-                     TEST(a_reduction_combines_the_data), TEST(holds_count_for_as_long_as_they_last),
-                     TEST(scripts_reach_the_fuzzy_operations));
+                     TEST(a_reduction_combines_the_data), TEST(the_application_overlaps_only_with_several_jobs),
+                     TEST(holds_count_for_as_long_as_they_last), TEST(scripts_reach_the_fuzzy_operations));
 }

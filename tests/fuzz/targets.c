@@ -13,7 +13,7 @@ enum { MOST_STEPS = 200 };
 
 const fuzz_target fuzz_targets[] = {
     {"xgn", fuzz_model, "examples/[!f]*.xml examples/mpi/*.xml tests/data/*.xml tests/data/nets/*.xml " SEEDS "*.xml",
-     "gn/io/xgn/*.c gn/io/xml/*.c gn/net/*.c gn/value/*.c"},
+     "gn/io/xgn/*.c gn/io/xml/*.c gn/net/*.c gn/net/compose/*.c gn/script/component/*.c gn/value/*.c"},
     {"document", fuzz_document, "examples/[a-d]*.xml " SEEDS "typed.xml", "gn/io/document/*.c gn/io/xml/*.c"},
     {"onlinegn", fuzz_model, "examples/*.json " SEEDS "*.json", "gn/io/onlinegn/*.c"},
     {"javascript", fuzz_javascript, JAVASCRIPT_SEEDS, SCRIPT_SOURCES},

@@ -108,6 +108,8 @@ gn_status gn_document_relocate(gn_document *document, const char *path, gn_error
         status = redirect(document, element->number, "fundefs", way.items, error);
         if (status == GN_OK)
             status = redirect(document, element->number, "subnet", way.items, error);
+        if (status == GN_OK && strcmp(gn_element_tag(document, element->number), "include") == 0)
+            status = redirect(document, element->number, "file", way.items, error);
     }
     if (status == GN_OK)
         document->name = name;

@@ -71,6 +71,7 @@ static void read_net(xgn_reader *reader, const xgn_tree *tree, const gn_load_opt
     gni_xgn_each_in(reader, tree->net, XGN_PREDICATES, gni_xgn_read_named_predicate);
     gni_xgn_each_in(reader, tree->net, XGN_TRANSITIONS, gni_xgn_read_transition);
     gni_xgn_each_in(reader, tree->net, XGN_TOKENS, gni_xgn_read_source);
+    gni_xgn_read_includes(reader, tree->net);
     /* Last, when it is known which of them the formulas have used. */
     for (size_t i = 0; i < reader->params.count; i++)
         gn_builder_add_param(reader->builder, &reader->params.items[i]);
@@ -88,8 +89,7 @@ static void release(xgn_reader *reader)
     gni_map_release(&reader->param_names);
     gni_map_release(&reader->imported_names);
     gni_map_release(&reader->imported_code);
-    gni_map_release(&reader->subnet_files);
-    free(reader->subnets.items);
+    gni_xgn_release_inner(reader);
     gni_arena_release(&reader->passing);
     gni_arena_release(&reader->lasting);
 }
@@ -97,21 +97,21 @@ static void release(xgn_reader *reader)
 gn_net *gni_xgn_build(xgn_tree tree, const char *file, const gn_load_options *options, const xgn_reader *parent,
                       gni_problems *problems)
 {
-    size_t subnets_loaded = 0;
+    xgn_family family = {0};
     xgn_reader reader = {
         .file = file,
         .problems = problems,
         .resolver = options->resolver,
-        .settings_are_computed = parent != NULL && parent->subnet_settings_are_computed,
         .halted = tree.net == NULL,
-        .nesting = parent != NULL ? parent->nesting + 1 : 0,
-        .subnets_loaded = parent != NULL ? parent->subnets_loaded : &subnets_loaded,
+        .parent = parent,
+        .family = parent != NULL ? parent->family : &family,
     };
     if (!reader.halted)
         read_net(&reader, &tree, options);
     release(&reader);
     gni_arena_release(&tree.arena);
-    if (!reader.halted)
+    reader.family->made_bytes = reader.made_bytes;
+    if (!reader.halted && !reader.component_is_missing)
         return gni_builder_finish(reader.builder, problems, reader.code_is_missing);
     gn_builder_destroy(reader.builder);
     return NULL;

@@ -50,7 +50,9 @@ static gn_param read_value(xgn_reader *reader, const xgn_node *node, const char 
 {
     bool is_text = gni_xgn_choice(reader, node, AT_TYPE, "double, string, number, text", 0) % 2 == 1;
     xgn_value value = setting != NULL
-                          ? (xgn_value){.text = setting, .line = node->line, .computed = reader->settings_are_computed}
+                          ? (xgn_value){.text = setting,
+                                        .line = node->line,
+                                        .computed = reader->parent != NULL && reader->parent->request.is_computed}
                           : gni_xgn_required(reader, node, AT_VALUE);
     value.label = name;
     value.may_be_text = setting == NULL && gni_xgn_attribute(node, AT_TYPE) == NULL;

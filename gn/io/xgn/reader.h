@@ -11,6 +11,30 @@
 
 #include <gnet/gn/io.h>
 
+/** What a model shares with the models inside it. */
+typedef struct xgn_family {
+    size_t subnets, components; /* That have been loaded. */
+    size_t made_bytes;          /* By the one that was read last. */
+    bool halted;
+} xgn_family;
+
+typedef enum xgn_use { XGN_AS_SUBNET, XGN_AS_COMPONENT, XGN_AS_SHIPPED_COMPONENT } xgn_use;
+
+/** A model that another one names. */
+typedef struct xgn_inner {
+    gn_net *net;    /* NULL if it has errors. */
+    size_t bytes;   /* Of its file, and of the text that it made. */
+    bool is_needed; /* By the finished net. */
+} xgn_inner;
+
+/** The inner model that a reader is loading. */
+typedef struct xgn_request {
+    xgn_use use;
+    const char *path, *with;
+    bool is_computed; /* As `computed` of the `with`. */
+    int line;
+} xgn_request;
+
 typedef struct xgn_reader {
     const char *file;
     gni_problems *problems;
@@ -32,12 +56,12 @@ typedef struct xgn_reader {
     gni_map imported_names, imported_code;
     bool code_is_missing;
 
-    int nesting;            /* How many models this one is inside. */
-    size_t *subnets_loaded; /* By all of them together. */
-    GNI_ARRAY(const gn_net *) subnets;
-    gni_map subnet_files;
-    /* `computed` of the `with` that set this model's parameters, and of the one that is in hand. */
-    bool settings_are_computed, subnet_settings_are_computed;
+    const struct xgn_reader *parent; /* Reads the model that this one is inside, or is NULL. */
+    xgn_family *family;
+    xgn_request request;
+    GNI_ARRAY(xgn_inner) inner;
+    gni_map inner_keys;
+    bool component_is_missing;
 
     bool maybe_gennete;
     GNI_ARRAY(struct xgn_landmark) landmarks;
@@ -74,7 +98,7 @@ static inline bool xgn_allocated(xgn_reader *reader, bool success)
 }
 
 /* build.c */
-/** Releases the tree. `parent` is reading the model that this is a sub-net of, or is NULL. */
+/** Releases the tree. `parent` is reading the model that this is inside, or is NULL. */
 gn_net *gni_xgn_build(xgn_tree tree, const char *file, const gn_load_options *options, const xgn_reader *parent,
                       gni_problems *problems);
 
@@ -87,8 +111,14 @@ xgn_value gni_xgn_expand(xgn_reader *reader, xgn_value template, bool is_id);
 bool gni_xgn_charge_text(xgn_reader *reader, size_t bytes, int line);
 void gni_xgn_release_formulas(xgn_reader *reader);
 
-/* subnets.c */
+/* inner.c */
+/** Loads a model once for each way of setting its parameters, which the node's `with` gives. */
+xgn_inner gni_xgn_inner(xgn_reader *reader, const xgn_node *node, xgn_use use, xgn_value name);
+void gni_xgn_release_inner(xgn_reader *reader);
 gn_subnet gni_xgn_subnet(xgn_reader *reader, const xgn_node *node);
+
+/* include.c */
+void gni_xgn_read_includes(xgn_reader *reader, const xgn_node *net);
 
 /* values.c. An attribute that is absent or blank gives the fallback. */
 xgn_value gni_xgn_value(xgn_reader *reader, const xgn_node *node, xgn_name name);
@@ -119,7 +149,8 @@ typedef void xgn_visitor(xgn_reader *reader, xgn_node *node, void *context);
 void gni_xgn_each(xgn_reader *reader, const xgn_node *parent, xgn_visitor *visit, void *context);
 /** Counts what the file does not itself spell out against the limits. */
 void gni_xgn_count(xgn_reader *reader, int line, size_t elements, size_t parts);
-/** Visits the children of each `section` of the net, and their like that stand in the net itself. */
+/** Visits the children of each `section` of the net, and their like that stand in the net itself. Includes have no
+ *  section but XGN_GN. */
 void gni_xgn_each_in(xgn_reader *reader, const xgn_node *net, xgn_element section, xgn_visitor *visit);
 
 /* params.c */

@@ -54,7 +54,8 @@ static bool holds_repeat(const xgn_node *parent)
 static bool is_part(const xgn_node *node)
 {
     return node->element == XGN_PLACE || node->element == XGN_TRANSITION || node->element == XGN_TOKEN ||
-           node->element == XGN_GENERATOR || node->element == XGN_PARAM || node->element == XGN_REPEAT;
+           node->element == XGN_GENERATOR || node->element == XGN_PARAM || node->element == XGN_INCLUDE ||
+           node->element == XGN_REPEAT;
 }
 
 void gni_xgn_count(xgn_reader *reader, int line, size_t elements, size_t parts)
@@ -65,7 +66,7 @@ void gni_xgn_count(xgn_reader *reader, int line, size_t elements, size_t parts)
         return;
     gni_report_failure(
         reader->problems, GN_ERR_LIMIT, xgn_origin(reader, line),
-        "repeats and ranges make more than the limit of %d places, transitions, tokens and inner repeats, "
+        "repeats, ranges and includes make more than the limit of %d places, transitions, tokens and inner repeats, "
         "or %d elements in all",
         MAX_PARTS, MAX_ELEMENTS);
     reader->halted = true;
@@ -127,6 +128,7 @@ static xgn_element section_of(xgn_element part)
 {
     return part == XGN_PLACE                            ? XGN_PLACES
            : part == XGN_TRANSITION                     ? XGN_TRANSITIONS
+           : part == XGN_INCLUDE                        ? XGN_GN
            : part == XGN_PREDICATE                      ? XGN_PREDICATES
            : part == XGN_TOKEN || part == XGN_GENERATOR ? XGN_TOKENS
                                                         : XGN_NO_ELEMENT;
