@@ -207,9 +207,13 @@ static gn_status open_replacement(gni_output *output, gn_error *error)
     output->target = follow_links(output->path);
     gn_status status =
         output->target != NULL ? gni_path_lock(output->path, &output->lock, error) : gni_fail_memory(error);
-    /* A rename would get past the protection of a read-only file. */
-    if (status == GN_OK && stat(output->path, &output->old) == 0 && access(output->path, W_OK) != 0)
-        return cannot_write(output, errno, error);
+    struct stat old;
+    if (status == GN_OK && stat(output->path, &old) == 0) {
+        output->old = old;
+        /* A rename would get past the protection of a read-only file. */
+        if (access(output->path, W_OK) != 0)
+            return cannot_write(output, errno, error);
+    }
     if (status == GN_OK && output->kind != GNI_FILE_UNKNOWN && has_content(&output->old))
         status = check_kind(output->path, output->kind, error);
     return status ? status : gni_output_restart(output, error);

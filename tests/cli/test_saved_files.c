@@ -47,7 +47,7 @@ static void xml_in_the_encoding_that_it_names(void)
         snprintf(xml, sizeof xml, "<?xml version='1.0' encoding='%s'?>\r\n%s", encodings[i], NET_WITH("", CODE));
         EXPECT_TEXT(RUN_GNRUN(save_as(encodings[i], "m.xml", xml), "--json").out, clean);
     }
-    expect_refusal(RUN_GNRUN(save_as("windows-1251", "m.xml", NET_WITH("", CODE))), "indicate encoding");
+    expect_refusal(RUN_GNRUN(save_as("windows-1251", "m.xml", NET_WITH("", CODE))), "must be saved as UTF-8");
 }
 
 static void other_files_in_windows_1251(void)
