@@ -1,237 +1,319 @@
-/* Transitions as papers define them: Z = <L', L'', t1, t2, r, M, type>, without the parts that are left at their
- * defaults. A predicate is called W and the numbers of its row and column, and is spelt out below its matrix. */
-#include "report/draw/latex.h"
+/* A transition as papers define it: Z = <L', L'', t1, t2, r, M, type>, without the parts that have their defaults, and
+ * then its index matrices. A predicate stands there as a W, and is spelt out below. */
+#include "report/draw/section.h"
 
-#include "base/number.h"
+#include "base/array.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_CELLS = 2500 };
+/* Larger matrices would not fit on a page, so their cells are listed. The rows are those of r and M together. */
+enum { MOST_COLUMNS = 16, MOST_ROWS = 36 };
+
+/* One for all the cells that say the same. */
+typedef struct meaning {
+    const gn_function *test;
+    size_t cell_count, row, column;
+    gni_label symbol; /* Its base is NULL until it is first printed. */
+} meaning;
 
 typedef struct definition {
-    gni_latex *latex;
-    const gni_figure *figure;
+    gni_section *section;
     const gn_transition_spec *spec;
     const gni_label *name;
-    const char **cells; /* The predicates, row by row. */
-    bool by_subscripts;
+    gni_label r, m;
+    gni_map rows, columns; /* By place. */
+    gni_map arcs;          /* By cell. */
+    gni_map meaning_numbers;
+    GNI_ARRAY(meaning) meanings;
+    GNI_ARRAY(uint32_t) printed; /* Those that have a symbol, in the order in which they got it. */
 } definition;
 
-static void add(const definition *writer, const char *text)
+static void say_places(gni_section *section, const char *before, const gn_port *ports, size_t count)
 {
-    gni_text_add(&writer->latex->body, text);
-}
-
-static const gni_label *place_label(const definition *writer, const char *id)
-{
-    return &writer->figure->circles[gn_net_find_place(writer->figure->net, id)].label;
-}
-
-static void add_place(const definition *writer, const char *before, const char *id)
-{
-    add(writer, before);
-    gni_latex_add_label(writer->latex, place_label(writer, id));
-}
-
-static void add_places(const definition *writer, const gn_port *ports, size_t count)
-{
+    gni_say(section, before);
     for (size_t i = 0; i < count; i++)
-        add_place(writer, i > 0 ? ",\\allowbreak " : "", ports[i].place);
+        gni_say_symbol(section, i > 0 ? ",\\allowbreak " : "", gni_place_symbol(section, ports[i].place));
 }
 
-static void add_bound(const definition *writer, const char *before, double bound)
+static void say_type_word(const definition *self, const char *word, bool opens)
 {
-    add(writer, before);
-    add(writer, isinf(bound) ? "\\infty" : gni_format_number(bound).text);
-}
-
-/* Such as r_1 for Z_1, and otherwise the bare letter. */
-static void add_matrix_name(const definition *writer, const char *letter)
-{
-    gni_latex_add_label(writer->latex, &(gni_label){letter, writer->name->subscript, .symbol = true});
-}
-
-static void add_type_word(const definition *writer, const char *word, bool opens)
-{
-    bool all = strcasecmp(word, opens ? "and" : "all") == 0;
-    if (!opens && gn_net_find_place(writer->figure->net, word) != GN_NO_INDEX) {
-        add_place(writer, "", word);
+    gni_section *section = self->section;
+    if (!opens && gn_net_find_place(section->net, word) != GN_NO_INDEX) {
+        gni_say_symbol(section, "", gni_place_symbol(section, word));
         return;
     }
-    add(writer, all ? "\\wedge" : "\\vee");
+    gni_say(section, strcasecmp(word, opens ? "and" : "all") == 0 ? "\\wedge" : "\\vee");
     if (!opens) {
-        add(writer, "(");
-        add_places(writer, writer->spec->inputs, writer->spec->input_count);
-        add(writer, ")");
+        say_places(section, "(", self->spec->inputs, self->spec->input_count);
+        gni_say(section, ")");
     }
 }
 
-static void add_type(const definition *writer)
+static void say_type(const definition *self)
 {
     static const char spaces[] = " \t\r\n";
-    for (const char *at = writer->spec->type; *(at += strspn(at, spaces)) != '\0';) {
+    for (const char *at = self->spec->type; *(at += strspn(at, spaces)) != '\0';) {
         size_t length = strcspn(at, "(),");
         if (length == 0) {
-            gni_text_append(&writer->latex->body, at++, 1);
+            gni_say(self->section, *at == ',' ? ",\\allowbreak " : *at == '(' ? "(" : ")");
+            at++;
             continue;
         }
         const char *next = at + length;
         while (strchr(spaces, at[length - 1]) != NULL)
             length--;
-        char *word = strndup(at, length);
+        const char *word = gni_arena_substring(&self->section->arena, at, length);
         if (word != NULL)
-            add_type_word(writer, word, *next == '(');
-        writer->latex->body.failed |= word == NULL;
-        free(word);
+            say_type_word(self, word, *next == '(');
         at = next;
     }
 }
 
-static void add_tuple(const definition *writer)
+static void say_tuple(const definition *self)
 {
-    const gn_transition_spec *spec = writer->spec;
-    add(writer, "\\begin{center}\n$");
-    gni_latex_add_label(writer->latex, writer->name);
-    add(writer, " = \\langle \\{");
-    add_places(writer, spec->inputs, spec->input_count);
-    add(writer, "\\},\\allowbreak \\{");
-    add_places(writer, spec->outputs, spec->output_count);
-    add(writer, "\\}");
+    gni_section *section = self->section;
+    const gn_transition_spec *spec = self->spec;
+    gni_say_symbol(section, "{\\centering $", self->name);
+    say_places(section, " = \\langle \\{", spec->inputs, spec->input_count);
+    say_places(section, "\\},\\allowbreak \\{", spec->outputs, spec->output_count);
+    gni_say(section, "\\}");
     if (spec->start_time != 0 || !isinf(spec->life_time)) {
-        add_bound(writer, ", ", spec->start_time);
-        add_bound(writer, ", ", spec->life_time);
+        gni_say_bound(section, ", ", spec->start_time);
+        gni_say_bound(section, ", ", spec->life_time);
     }
-    add(writer, ", ");
-    add_matrix_name(writer, "r");
-    if (spec->capacities != NULL) {
-        add(writer, ", ");
-        add_matrix_name(writer, "M");
-    }
+    gni_say_symbol(section, ", ", &self->r);
+    if (spec->capacities != NULL)
+        gni_say_symbol(section, ", ", &self->m);
     if (spec->type != NULL && spec->type[0] != '\0') {
-        add(writer, ",\\allowbreak ");
-        add_type(writer);
+        gni_say(section, ",\\allowbreak ");
+        say_type(self);
     }
-    add(writer, " \\rangle$\n\\end{center}\n");
+    gni_say(section, " \\rangle$,\\par}\\nopagebreak\n");
 }
 
-static bool is_constant(const char *predicate)
+/* "true" or "false", or NULL if the test is neither. */
+static const char *constant_of(const definition *self, const gn_function *test)
 {
-    return strcasecmp(predicate, "true") == 0 || strcasecmp(predicate, "false") == 0;
+    const char *text = gni_function_text(test, test == &self->spec->default_predicate ? "false" : "true");
+    if (test->description != NULL)
+        return NULL;
+    return strcasecmp(text, "true") == 0 ? "true" : strcasecmp(text, "false") == 0 ? "false" : NULL;
 }
 
-/* W_{3,5} leads from l_3 to l_5. Where places have no subscripts, rows and columns are counted instead. */
-static void add_predicate_name(const definition *writer, size_t row, size_t column)
+/* NULL without memory. */
+static meaning *meaning_of(definition *self, const gn_function *test)
 {
-    const char *from = place_label(writer, writer->spec->inputs[row].place)->subscript;
-    const char *to = place_label(writer, writer->spec->outputs[column].place)->subscript;
-    gni_text both = {0};
-    if (writer->by_subscripts)
-        gni_text_printf(&both, "%s,%s", from, to);
+    gni_arena *arena = &self->section->arena;
+    gni_text text = {0};
+    gni_text_printf(&text, "%s\1%s", test->description != NULL ? test->description : "", gni_function_text(test, ""));
+    if (gn_function_is_callback(test))
+        gni_text_printf(&text, "\1%p", (const void *)test);
+    uint32_t number = gni_map_find(&self->meaning_numbers, gni_text_string(&text), text.count);
+    if (number == GNI_NOT_FOUND) {
+        const char *key = gni_arena_string(arena, text.items);
+        number = (uint32_t)self->meanings.count;
+        arena->failed |= key == NULL || !gni_map_set(&self->meaning_numbers, key, text.count, number) ||
+                         !GNI_PUSH(self->meanings, (meaning){.test = test});
+    }
+    arena->failed |= text.failed;
+    free(text.items);
+    return arena->failed ? NULL : &self->meanings.items[number];
+}
+
+static gni_label new_symbol(const definition *self, const meaning *predicate)
+{
+    gni_section *section = self->section;
+    char subscript[512];
+    gni_label symbol = {"W", subscript, .symbol = true};
+    if (section->places_are_numbered && predicate->cell_count == 1 && predicate->test != &self->spec->default_predicate)
+        snprintf(subscript, sizeof subscript, "%s,%s",
+                 gni_place_symbol(section, self->spec->inputs[predicate->row].place)->subscript,
+                 gni_place_symbol(section, self->spec->outputs[predicate->column].place)->subscript);
     else
-        gni_text_printf(&both, "%zu,%zu", row + 1, column + 1);
-    gni_latex_add_label(writer->latex, &(gni_label){"W", gni_text_string(&both), .symbol = true});
-    writer->latex->body.failed |= both.failed;
-    free(both.items);
+        do
+            snprintf(subscript, sizeof subscript, "%zu", ++section->last_number);
+        while (gni_symbol_is_taken(&section->symbols, symbol));
+    const char *kept = gni_arena_string(&section->arena, subscript);
+    symbol.subscript = kept != NULL ? kept : "";
+    return gni_symbol_take(&section->symbols, symbol);
 }
 
-static void add_predicate_cell(const definition *writer, size_t row, size_t column)
+static void say_test(definition *self, const gn_function *test)
 {
-    const char *predicate = writer->cells[row * writer->spec->output_count + column];
-    if (is_constant(predicate))
-        add(writer, strcasecmp(predicate, "true") == 0 ? "\\mathit{true}" : "\\mathit{false}");
-    else
-        add_predicate_name(writer, row, column);
+    gni_section *section = self->section;
+    meaning *predicate;
+    if (constant_of(self, test) != NULL) {
+        gni_text_printf(&section->latex->body, "\\mathit{%s}", constant_of(self, test));
+    } else if (gni_is_formula(section, test)) {
+        gni_say_formula(section, test);
+    } else if ((predicate = meaning_of(self, test)) != NULL) {
+        if (predicate->symbol.base == NULL) {
+            predicate->symbol = new_symbol(self, predicate);
+            section->arena.failed |= !GNI_PUSH(self->printed, (uint32_t)(predicate - self->meanings.items));
+        }
+        gni_say_symbol(section, "", &predicate->symbol);
+    }
 }
 
-static void add_capacity_cell(const definition *writer, size_t row, size_t column)
+static void say_predicate(definition *self, size_t cell)
 {
-    add_bound(writer, "", writer->spec->capacities[row * writer->spec->output_count + column]);
+    uint32_t arc = gni_map_find_key(&self->arcs, cell);
+    say_test(self, arc != GNI_NOT_FOUND ? &self->spec->arcs[arc].predicate : &self->spec->default_predicate);
 }
 
-static void add_matrix(const definition *writer, const char *letter,
-                       void (*add_cell)(const definition *writer, size_t row, size_t column))
+static void say_capacity(definition *self, size_t cell)
 {
-    const gn_transition_spec *spec = writer->spec;
-    add(writer, "\\[ \\gnetfit{$");
-    add_matrix_name(writer, letter);
-    gni_text_printf(&writer->latex->body, " = \\begin{array}{c|*{%zu}{c}}\n ", spec->output_count);
+    gni_say_bound(self->section, "", self->spec->capacities[cell]);
+}
+
+typedef void cell_writer(definition *self, size_t cell);
+
+static void say_matrix(definition *self, const gni_label *name, cell_writer *say_cell)
+{
+    gni_section *section = self->section;
+    const gn_transition_spec *spec = self->spec;
+    gni_say_symbol(section, "\\medskip\\centerline{\\gnetfit{$", name);
+    gni_text_printf(&section->latex->body, " = \\begin{array}{c|*{%zu}{c}}\n ", spec->output_count);
     for (size_t column = 0; column < spec->output_count; column++)
-        add_place(writer, " & ", spec->outputs[column].place);
+        gni_say_symbol(section, " & ", gni_place_symbol(section, spec->outputs[column].place));
     for (size_t row = 0; row < spec->input_count; row++) {
-        add_place(writer, row == 0 ? " \\\\ \\hline\n  " : " \\\\\n  ", spec->inputs[row].place);
+        gni_say_symbol(section, row == 0 ? " \\\\ \\hline\n  " : " \\\\\n  ",
+                       gni_place_symbol(section, spec->inputs[row].place));
         for (size_t column = 0; column < spec->output_count; column++) {
-            add(writer, " & ");
-            add_cell(writer, row, column);
+            gni_say(section, " & ");
+            say_cell(self, row * spec->output_count + column);
         }
     }
-    add(writer, "\n\\end{array}$} \\]\n");
+    gni_say(section, "\n\\end{array}$}}\n");
 }
 
-static void spell_out_predicates(const definition *writer)
+static size_t cell_of(const definition *self, const gn_arc_spec *arc)
 {
-    size_t columns = writer->spec->output_count, listed = 0;
-    for (size_t cell = 0; cell < writer->spec->input_count * columns; cell++) {
-        if (is_constant(writer->cells[cell]))
-            continue;
-        add(writer, listed++ == 0 ? "\\begin{center}\nwhere $" : "\\\\\n$");
-        add_predicate_name(writer, cell / columns, cell % columns);
-        add(writer, "$ = ``");
-        gni_latex_add_text(writer->latex, writer->cells[cell], strlen(writer->cells[cell]));
-        add(writer, "''");
+    return gni_map_find(&self->rows, arc->input, strlen(arc->input)) * self->spec->output_count +
+           gni_map_find(&self->columns, arc->output, strlen(arc->output));
+}
+
+/* Of two arcs for one cell, the later counts. */
+static bool counts(const definition *self, size_t arc)
+{
+    return gni_map_find_key(&self->arcs, cell_of(self, &self->spec->arcs[arc])) == arc;
+}
+
+static void list_cell(definition *self, const gni_label *name, size_t cell, cell_writer *say_cell)
+{
+    gni_section *section = self->section;
+    gni_say_symbol(section, "$", name);
+    gni_say_symbol(section, "(", gni_place_symbol(section, self->spec->inputs[cell / self->spec->output_count].place));
+    gni_say_symbol(section, ", ",
+                   gni_place_symbol(section, self->spec->outputs[cell % self->spec->output_count].place));
+    gni_say(section, ") = ");
+    say_cell(self, cell);
+    gni_say(section, "$,\n");
+}
+
+static void list_cells(definition *self)
+{
+    gni_section *section = self->section;
+    const gn_transition_spec *spec = self->spec;
+    gni_say(section, "\\medskip{\\raggedright where ");
+    for (size_t i = 0; i < spec->arc_count; i++)
+        if (counts(self, i))
+            list_cell(self, &self->r, cell_of(self, &spec->arcs[i]), say_predicate);
+    gni_say_name(section, spec->arc_count > 0 ? "and every other cell of " : "every cell of ", &self->r);
+    gni_say(section, " is $");
+    say_test(self, &spec->default_predicate);
+    gni_say(section, "$.\n");
+    for (size_t cell = 0; spec->capacities != NULL && cell < spec->input_count * spec->output_count; cell++)
+        if (!isinf(spec->capacities[cell]))
+            list_cell(self, &self->m, cell, say_capacity);
+    if (spec->capacities != NULL) {
+        gni_say_name(section, "and the rest of ", &self->m);
+        gni_say(section, " is $\\infty$.");
     }
-    add(writer, listed > 0 ? "\n\\end{center}\n" : "");
+    gni_say(section, "\\par}\n");
 }
 
-static size_t find_port(const gn_port *ports, const char *place)
+static void spell_out_predicates(const definition *self)
 {
-    size_t index = 0;
-    while (strcmp(ports[index].place, place) != 0)
-        index++;
-    return index;
-}
-
-static bool have_distinct_subscripts(const definition *writer, const gn_port *ports, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        const char *subscript = place_label(writer, ports[i].place)->subscript;
-        for (size_t k = 0; k <= i; k++)
-            if (strcmp(subscript, k < i ? place_label(writer, ports[k].place)->subscript : "") == 0)
-                return false;
+    gni_section *section = self->section;
+    if (self->printed.count == 0 && section->defined_count == section->used_count)
+        return;
+    gni_say(section, "\\noindent The predicates are:\\nopagebreak\n" GNI_BEGIN_PREDICATES);
+    gni_say_used_predicates(section);
+    for (size_t i = 0; i < self->printed.count; i++) {
+        const meaning *predicate = &self->meanings.items[self->printed.items[i]];
+        gni_say_name(section, "\\item[] ", &predicate->symbol);
+        gni_say_function(section, " = ", predicate->test);
+        gni_say(section, "\n");
     }
-    return true;
+    gni_say_used_predicates(section);
+    gni_say(section, GNI_END_PREDICATES);
 }
 
-static void add_matrices(definition *writer)
+static bool index_cells(definition *self)
 {
-    const gn_transition_spec *spec = writer->spec;
-    for (size_t i = 0; i < spec->input_count * spec->output_count; i++)
-        writer->cells[i] = gni_function_text(&spec->default_predicate, "false");
-    for (const gn_arc_spec *arc = spec->arcs; arc < spec->arcs + spec->arc_count; arc++)
-        writer
-            ->cells[find_port(spec->inputs, arc->input) * spec->output_count + find_port(spec->outputs, arc->output)] =
-            gni_function_text(&arc->predicate, "true");
-    writer->by_subscripts = have_distinct_subscripts(writer, spec->inputs, spec->input_count) &&
-                            have_distinct_subscripts(writer, spec->outputs, spec->output_count);
-    add_matrix(writer, "r", add_predicate_cell);
-    spell_out_predicates(writer);
-    if (spec->capacities != NULL)
-        add_matrix(writer, "M", add_capacity_cell);
-}
-
-void gni_latex_add_definitions(gni_latex *latex, const gni_figure *figure)
-{
-    const char *cells[MOST_CELLS];
-    for (gn_index i = 0; i < figure->bar_count; i++) {
-        definition writer = {latex, figure, gn_net_transition(figure->net, i), &figure->bars[i].label, .cells = cells};
-        size_t count = writer.spec->input_count * writer.spec->output_count;
-        add(&writer, "\n");
-        add_tuple(&writer);
-        if (count > MOST_CELLS)
-            gni_text_printf(&latex->body, "Its index matrix has %zu cells, too many to print.\n", count);
-        else if (count > 0)
-            add_matrices(&writer);
+    const gn_transition_spec *spec = self->spec;
+    bool complete = true;
+    for (uint32_t i = 0; i < spec->input_count; i++)
+        complete &= gni_map_set(&self->rows, spec->inputs[i].place, strlen(spec->inputs[i].place), i);
+    for (uint32_t i = 0; i < spec->output_count; i++)
+        complete &= gni_map_set(&self->columns, spec->outputs[i].place, strlen(spec->outputs[i].place), i);
+    for (uint32_t i = 0; complete && i < spec->arc_count; i++)
+        complete = gni_map_set_key(&self->arcs, cell_of(self, &spec->arcs[i]), i);
+    complete = complete && meaning_of(self, &spec->default_predicate) != NULL;
+    for (size_t i = 0; complete && i < spec->arc_count; i++) {
+        meaning *predicate = meaning_of(self, &spec->arcs[i].predicate);
+        complete = predicate != NULL;
+        if (complete && counts(self, i)) {
+            size_t cell = cell_of(self, &spec->arcs[i]);
+            *predicate = (meaning){predicate->test, predicate->cell_count + 1, cell / spec->output_count,
+                                   cell % spec->output_count, predicate->symbol};
+        }
     }
+    return complete;
+}
+
+/* r_1 for Z_1, and r_{VDU} for VDU. */
+static gni_label matrix_symbol(gni_section *section, const char *letter, const gni_label *transition)
+{
+    gni_label symbol = {letter, transition->subscript, .symbol = true};
+    if (!transition->symbol || symbol.subscript[0] == '\0' || gni_symbol_is_taken(&section->symbols, symbol))
+        symbol.subscript = gni_join(&section->arena, transition->base, "", transition->subscript);
+    return gni_symbol_take(&section->symbols, symbol);
+}
+
+void gni_say_definition(gni_section *section, gn_index transition)
+{
+    const gn_transition_spec *spec = gn_net_transition(section->net, transition);
+    definition self = {section, spec, .name = &section->figure->bars[transition].label};
+    self.r = matrix_symbol(section, "r", self.name);
+    self.m = spec->capacities != NULL ? matrix_symbol(section, "M", self.name) : self.r;
+    bool fits = spec->output_count > 0 && spec->output_count <= MOST_COLUMNS &&
+                (spec->input_count + 1) * (spec->capacities != NULL ? 2 : 1) <= MOST_ROWS;
+    if (!index_cells(&self)) {
+        section->arena.failed = true;
+    } else if (fits) { /* A minipage is never broken. */
+        gni_say(section, "\\noindent\\begin{minipage}{\\linewidth}\n");
+        gni_say_heading(section, transition);
+        say_tuple(&self);
+        gni_say(section, "\\noindent where\\par\n");
+        say_matrix(&self, &self.r, say_predicate);
+        if (spec->capacities != NULL)
+            say_matrix(&self, &self.m, say_capacity);
+        gni_say(section, "\\end{minipage}\\par\\medskip\n");
+    } else {
+        gni_say_heading(section, transition);
+        say_tuple(&self);
+        list_cells(&self);
+    }
+    spell_out_predicates(&self);
+    gni_map *maps[] = {&self.rows, &self.columns, &self.arcs, &self.meaning_numbers};
+    for (size_t i = 0; i < GNI_LENGTH(maps); i++)
+        gni_map_release(maps[i]);
+    free(self.meanings.items);
+    free(self.printed.items);
 }

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/number.h"
+#include "report/draw/symbols.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -63,7 +64,7 @@ static void shift(gn_point *point, void *offset)
     point->y += ((gn_point *)offset)->y;
 }
 
-static gni_label *label_of_part(gni_figure *figure, size_t part)
+gni_label *gni_figure_label(gni_figure *figure, size_t part)
 {
     return part < figure->circle_count ? &figure->circles[part].label
                                        : &figure->bars[part - figure->circle_count].label;
@@ -72,15 +73,15 @@ static gni_label *label_of_part(gni_figure *figure, size_t part)
 static void frame(gni_figure *figure)
 {
     size_t parts = figure->circle_count + figure->bar_count;
-    gni_box bounds = parts > 0 ? gni_label_box(label_of_part(figure, 0)) : (gni_box){0};
+    gni_box bounds = parts > 0 ? gni_label_box(gni_figure_label(figure, 0)) : (gni_box){0};
     gni_figure_visit(figure, include_point, &bounds);
     for (size_t i = 0; i < parts; i++)
-        include_box(&bounds, gni_label_box(label_of_part(figure, i)));
+        include_box(&bounds, gni_label_box(gni_figure_label(figure, i)));
 
     gn_point offset = {ceil(MARGIN - bounds.left), ceil(MARGIN - bounds.top)};
     gni_figure_visit(figure, shift, &offset);
     for (size_t i = 0; i < parts; i++)
-        shift(&label_of_part(figure, i)->at, &offset);
+        shift(&gni_figure_label(figure, i)->at, &offset);
     figure->width = ceil(bounds.right + offset.x + MARGIN);
     figure->height = ceil(bounds.bottom + offset.y + MARGIN);
 }
@@ -142,6 +143,8 @@ static bool make_parts(gni_figure *figure, const gn_draw_options *options)
         const gn_transition_spec *transition = gn_net_transition(figure->net, i);
         figure->bars[i].label = gni_label_make(arena, transition->name, transition->id);
     }
+    if (options->definitions && !arena->failed)
+        gni_figure_tell_labels_apart(figure);
     if (options->tokens && !arena->failed)
         mark_tokens(figure);
     if (options->capacities && !arena->failed)

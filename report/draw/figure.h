@@ -65,11 +65,15 @@ typedef struct gni_figure {
 /** Release the figure whether or not this succeeds. */
 gn_status gni_figure_make(gni_figure *figure, const gn_net *net, const gn_draw_options *options, gn_error *error);
 void gni_figure_release(gni_figure *figure);
+/** Parts are numbered with the places first. */
+gni_label *gni_figure_label(gni_figure *figure, size_t part);
 /** Calls `visit` on the centres, the corners of the arcs and the ends of the bars, which it may move. */
 void gni_figure_visit(gni_figure *figure, void (*visit)(gn_point *point, void *user), void *user);
 
 /** Shows `name`, or `id` if there is none. An id such as l_3 is shown before a name that is not like that. */
 gni_label gni_label_make(gni_arena *arena, const char *name, const char *id);
+/** Shows the whole id, and then the name. */
+gni_label gni_label_by_id(gni_arena *arena, const char *name, const char *id);
 /** Adds words at its end. */
 void gni_label_append(gni_arena *arena, gni_label *label, const char *words);
 gni_box gni_label_box(const gni_label *label);
@@ -88,6 +92,8 @@ gn_status gni_render(gni_text *bytes, const gni_figure *figure, const gn_draw_op
 void gni_write_dot(gni_text *text, const gni_figure *figure);
 gn_status gni_write_tikz(gni_text *text, const gni_figure *figure, const gn_draw_options *options, gn_error *error);
 
+/** The three as one text, which is empty without memory. */
+const char *gni_join(gni_arena *arena, const char *first, const char *second, const char *third);
 /** Appends `before`, and a length to a tenth of a pixel. */
 void gni_text_add_length(gni_text *text, const char *before, double length);
 /** For XML and HTML, in content or in a quoted attribute. */

@@ -90,9 +90,8 @@ static bool is_letter_and_number(const char *text)
     return is_letter && text[0] != '\0' && text[strspn(text, "0123456789")] == '\0';
 }
 
-static gni_label label_of(gni_arena *arena, const char *words, bool is_id)
+static gni_label label_of(gni_arena *arena, char *text)
 {
-    char *text = shorten(arena, words, is_id);
     if (text == NULL)
         return (gni_label){.base = "", .subscript = ""};
     gni_label label = {.base = text, .subscript = strstr(text, ELLIPSIS) == NULL ? cut_subscript(text) : ""};
@@ -107,13 +106,18 @@ static gni_label label_of(gni_arena *arena, const char *words, bool is_id)
     return label;
 }
 
+const char *gni_join(gni_arena *arena, const char *first, const char *second, const char *third)
+{
+    char *all = gni_arena_alloc(arena, strlen(first) + strlen(second) + strlen(third) + 1, 1);
+    if (all == NULL)
+        return "";
+    stpcpy(stpcpy(stpcpy(all, first), second), third);
+    return all;
+}
+
 void gni_label_append(gni_arena *arena, gni_label *label, const char *words)
 {
-    const char *before = label->gloss != NULL ? label->gloss : "";
-    char *gloss = gni_arena_alloc(arena, strlen(before) + strlen(words) + sizeof " ", 1);
-    if (gloss != NULL)
-        stpcpy(stpcpy(stpcpy(gloss, before), label->gloss != NULL ? " " : ""), words);
-    label->gloss = gloss;
+    label->gloss = label->gloss != NULL ? gni_join(arena, label->gloss, " ", words) : gni_join(arena, words, "", "");
     label->width += ceil((text_width(" ") + text_width(words)) * GNI_FONT_SIZE);
 }
 
@@ -124,14 +128,23 @@ static bool is_indexed_symbol(const gni_label *label)
 
 gni_label gni_label_make(gni_arena *arena, const char *name, const char *id)
 {
-    gni_label by_id = label_of(arena, id, true);
+    gni_label by_id = label_of(arena, shorten(arena, id, true));
     if (name == NULL || name[0] == '\0')
         return by_id;
-    gni_label by_name = label_of(arena, name, false);
+    gni_label by_name = label_of(arena, shorten(arena, name, false));
     if (!is_indexed_symbol(&by_id) || strchr(id, '_') == NULL || by_name.symbol || by_name.subscript[0] != '\0')
         return by_name;
     gni_label_append(arena, &by_id, by_name.base);
     return by_id;
+}
+
+gni_label gni_label_by_id(gni_arena *arena, const char *name, const char *id)
+{
+    gni_label label = label_of(arena, gni_arena_string(arena, id));
+    const char *words = name != NULL && name[0] != '\0' && strcmp(name, id) != 0 ? shorten(arena, name, false) : NULL;
+    if (words != NULL)
+        gni_label_append(arena, &label, words);
+    return label;
 }
 
 gni_box gni_label_box(const gni_label *label)

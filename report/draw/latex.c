@@ -19,13 +19,23 @@ static const struct {
     {'"', "\\texttt{\\char34}"},
     {'`', "\\texttt{\\char18}"},
     {'-', "-{}"},
+    {0xAC, "$\\neg$"},
+    {0xB0, "$^\\circ$"},
+    {0xB1, "$\\pm$"},
     {0xD7, "$\\times$"},
     {0x2013, "--"},
     {0x2014, "---"},
+    {0x2018, "`"},
+    {0x2019, "'"},
+    {0x201C, "``"},
+    {0x201D, "''"},
     {0x2026, "\\dots{}"},
     {0x2032, "$'$"},
     {0x2192, "$\\to$"},
     {0x221E, "$\\infty$"},
+    {0x2227, "$\\wedge$"},
+    {0x2228, "$\\vee$"},
+    {0x2260, "$\\ne$"},
     {0x2264, "$\\le$"},
     {0x2265, "$\\ge$"},
 };
@@ -117,6 +127,10 @@ void gni_latex_add_label(gni_latex *latex, const gni_label *label)
     if (label->subscript[0] == '\0')
         return;
     gni_text_add(&latex->body, "_{");
-    add_formula(latex, label->subscript, strchr(label->subscript, '\'') == NULL);
+    size_t letters = 0;
+    for (const char *at = label->subscript; *at != '\0' && letters < 3; at++)
+        letters = *at >= 'A' ? letters + 1 : 0;
+    add_formula(latex, label->subscript,
+                letters < 3 && strchr(label->subscript, '\'') == NULL); /* A word is upright. */
     gni_text_add(&latex->body, "}");
 }

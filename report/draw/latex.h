@@ -13,7 +13,7 @@ typedef struct gni_latex {
 void gni_latex_add_text(gni_latex *latex, const char *text, size_t length);
 /** For math mode. */
 void gni_latex_add_label(gni_latex *latex, const gni_label *label);
-/** Each transition as a tuple, with its index matrices. */
+/** The section of an article that defines the net. */
 void gni_latex_add_definitions(gni_latex *latex, const gni_figure *figure);
 
 #endif

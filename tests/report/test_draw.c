@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define HOSTILE SOURCE_DIR "/tests/report/hostile.xml"
+#define TANKS SOURCE_DIR "/tests/report/tanks.xml"
 #define BANK SOURCE_DIR "/examples/bank.xml"
 
 /* The text lasts until the next call. */
@@ -83,28 +84,63 @@ static void bad_coordinates_are_set_aside(void)
     EXPECT_STATUS(RUN_GNRUN("draw", model, "--layout", "own"), 1);
 }
 
+static const char *define(const char *model)
+{
+    EXPECT_CONTAINS(RUN_GNRUN("draw", model, "-o", "a.tex", "--definitions", "--fragment").out, "a.tex: TikZ, ");
+    return read_whole_file("a.tex");
+}
+
 static void definitions_have_tuples_and_matrices(void)
 {
-    EXPECT_CONTAINS(RUN_GNRUN("draw", SOURCE_DIR "/examples/assembly.xml", "-o", "a.tex", "--definitions").out,
-                    "a.tex: TikZ, ");
-    const char *tex = read_whole_file("a.tex");
-    EXPECT_CONTAINS(tex, "\\wedge(\\textrm{store},\\textrm{road}) \\rangle");
-    EXPECT_CONTAINS(tex, "\\textrm{store} & \\mathit{true} & \\mathit{false} \\\\\n"
-                         "  \\textrm{road} & \\mathit{false} & \\mathit{true}\n");
-    EXPECT_CONTAINS(tex, "$W_{1,1}$ = ``token.parts == 2''");
-
-    EXPECT_STATUS(RUN_GNRUN("draw", HOSTILE, "-o", "h.tex", "--definitions", "--fragment"), 0);
-    tex = read_whole_file("h.tex");
-    EXPECT_CONTAINS(tex, "\\}, 1, 9, r_{1}, M_{1},");
-    EXPECT_CONTAINS(tex, " & 1 & 2 & \\infty & 0\n");
+    const char *tex = define(TANKS);
+    EXPECT_CONTAINS(tex, "r_{2}, M_{2},\\allowbreak \\vee(l_{2},\\allowbreak l_{7}) \\rangle");
+    EXPECT_CONTAINS(tex, "l_{5} & W_{52} & W_{53} & \\neg W_{52}\\wedge W_{53} & \\mathit{true}\n");
+    EXPECT_CONTAINS(tex, "l_{7} & W_{7,6} & W_{7,7}\n");
+    EXPECT_CONTAINS(tex, "l_{7} & 2 & \\infty\n");
+    EXPECT_CONTAINS(tex, "$W_{7,7}$ = \\texttt{token.q \\textless{} 100}");
     CU_ASSERT_PTR_NULL(strstr(tex, "\\documentclass"));
+    EXPECT_CONTAINS(define(HOSTILE), "\\}, 1, 9, r_{1}, M_{1},");
+}
+
+static void definitions_use_the_words_of_the_model(void)
+{
+    const char *tex = define(TANKS);
+    EXPECT_CONTAINS(tex, "$W_{52}$ = ``there is a request for residue from $l_{2}$''");
+    EXPECT_CONTAINS(tex, "$W_{7,6}$ = ``the reservoir is full''");
+    EXPECT_CONTAINS(tex, "$l_{3}$ and $l_{4}$ obtain the characteristic ``residue, quantity drawn off''.");
+    EXPECT_CONTAINS(tex, "at intervals of $2$, $10$ in all, with the initial characteristic ``quantity of residue''");
+    EXPECT_CONTAINS(tex, "enters place $l_{5}$ at time $3$.");
+    EXPECT_CONTAINS(tex, "The capacity of $l_{5}$ is $2$.");
+    EXPECT_CONTAINS(tex, "The priority of $Z_{2}$ is $3$.");
+}
+
+static void a_symbol_means_one_thing(void)
+{
+    const char *tex =
+        define(write_scratch_file("clash.xml", "<gn><place ids='W1 r_1 l1 l_1'/><place ids='x y' name='twin'/>"
+                                               "<transition id='Z_1' from='W1' to='r_1' test='token.q > 1'/>"
+                                               "<transition id='T_1' from='r_1' to='l1 l_1' test='token.q > 2'/>"
+                                               "<transition id='y' from='x' to='y' test='token.q > 3'/></gn>"));
+    EXPECT_CONTAINS(tex, "$Z_{1} = \\langle \\{W_{1}\\},\\allowbreak \\{r_{1}\\}, r_{Z1} ");
+    EXPECT_CONTAINS(tex, "\\{l_{1},\\allowbreak l'_{1}\\}, r_{T1} ");
+    EXPECT_CONTAINS(tex, "$y' = \\langle \\{x\\},\\allowbreak \\{y\\}");
+    EXPECT_CONTAINS(tex, "$W_{2}$ = \\texttt{token.q \\textgreater{} 1}");
+    EXPECT_CONTAINS(tex, "$W_{3}$ = \\texttt{token.q \\textgreater{} 2}");
+    EXPECT_CONTAINS(tex, "$W_{4}$ = \\texttt{token.q \\textgreater{} 3}");
+}
+
+static void a_large_matrix_is_listed(void)
+{
+    const char *tex = define(
+        write_scratch_file("wide.xml", "<gn><place ids='l0..l60'/><transition id='Z1' from='l0' to='l1..l60'>"
+                                       "<predicate input='l0' output='l7'>time > 1</predicate></transition></gn>"));
+    EXPECT_CONTAINS(tex, "$r_{1}(l_{0}, l_{7}) = W_{0,7}$,\nand every other cell of $r_{1}$ is $\\mathit{false}$.");
 }
 
 static void tokens_and_capacities_are_shown_on_request(void)
 {
-    const char *model = SOURCE_DIR "/tests/report/tanks.xml";
-    EXPECT_TEXT(query(RUN_GNRUN("draw", model).out, "count(//*[@class='dot' or @class='tally'])"), "0");
-    const char *svg = RUN_GNRUN("draw", model, "--tokens", "--capacities").out;
+    EXPECT_TEXT(query(RUN_GNRUN("draw", TANKS).out, "count(//*[@class='dot' or @class='tally'])"), "0");
+    const char *svg = RUN_GNRUN("draw", TANKS, "--tokens", "--capacities").out;
     EXPECT_TEXT(query(svg, "//*[*='l1']/*[@class='tally']"), "10");
     EXPECT_TEXT(query(svg, "count(//*[*='l5']/*[@class='dot'])"), "2");
     EXPECT_TEXT(query(svg, "count(//*[@class='dot'])"), "2");
@@ -127,6 +163,7 @@ int main(void)
 {
     return RUN_TESTS(TEST(names_stay_text_in_svg), TEST(braces_and_numbers_become_subscripts),
                      TEST(own_coordinates_are_kept), TEST(bad_coordinates_are_set_aside),
-                     TEST(definitions_have_tuples_and_matrices), TEST(tokens_and_capacities_are_shown_on_request),
-                     TEST(mistakes_leave_no_file));
+                     TEST(definitions_have_tuples_and_matrices), TEST(definitions_use_the_words_of_the_model),
+                     TEST(a_symbol_means_one_thing), TEST(a_large_matrix_is_listed),
+                     TEST(tokens_and_capacities_are_shown_on_request), TEST(mistakes_leave_no_file));
 }

@@ -55,6 +55,21 @@ class Typeset(unittest.TestCase):
         )
         self.assertNotIn(r"Overfull \hbox", typeset("paper"))
 
+    def test_a_tuple_stays_with_its_matrix(self) -> None:
+        transitions = "".join(
+            f'<place ids="a{k}_1..a{k}_{k} b{k}"/><transition id="Z{k}" from="a{k}_1..a{k}_{k}" to="b{k}"/>'
+            for k in range(2, 20)
+        )
+        (SCRATCH / "many.xml").write_text(f"<gn>{transitions}</gn>")
+        gnrun("draw", "many.xml", "-o", "many.tex", "--definitions")
+        pages = typeset("many").split("Completed box being shipped out")[1:]
+        self.assertGreater(len(pages), 3)
+        # Each tuple opens with an angle bracket, and each matrix has one rule across it.
+        tuples = [len(re.findall(r"^\.+\\OMS/cmsy/m/n/10 h$", page, re.MULTILINE)) for page in pages]
+        matrices = [len(re.findall(r"^\.+\\rule\(0\.4\+0\.0\)x", page, re.MULTILINE)) for page in pages]
+        self.assertEqual(tuples, matrices)
+        self.assertEqual(sum(tuples), 18)
+
     def test_names_stay_text_in_graphviz(self) -> None:
         gnrun("draw", HOSTILE, "-o", "hostile.dot")
         picture = ElementTree.fromstring(run("dot", "-Tsvg", "hostile.dot"))
