@@ -144,7 +144,7 @@ static int convert(const cli_command *command, char **arguments)
         {"IN", NULL, "A model in XGN, in its older positional form, or in OnlineGN's JSON", cli_text(&asked.in)},
         {"OUT", NULL, ".xml or .xgn for XGN, .json for OnlineGN", cli_text(&asked.out)},
         cli_set_option(&asked.params),
-        {"--flatten", NULL, "Write out repeats, formulas, imports and older forms", cli_flag(&asked.flatten)},
+        {"--flatten", NULL, "Write out repeats, formulas, imports, includes and older forms", cli_flag(&asked.flatten)},
         {"--overwrite", NULL, "From XGN to XGN, replace another model at OUT", cli_flag(&asked.overwrite)},
         cli_json_option(),
         {0},

@@ -9,7 +9,7 @@
 #define WRITES "= += -= *= /= %= **= <<= >>= >>>= &= |= ^= &&= ||= ?\?= ++ --"
 
 /* What translates, during the run, between a component's ids and the host's. */
-typedef enum helper { PLACES, TRANSITIONS, JOINED, PLACE, TOKEN, MOVE, ID, PORTS, HELPER_COUNT } helper;
+typedef enum helper { PLACES, TRANSITIONS, JOINED, PLACE, TOKEN, MOVE, ID, TEXT, PORTS, HELPER_COUNT } helper;
 
 /* In the code, `#` stands for the instance's number and `@` for its prefix as a string. The first three are records. */
 static const struct {
@@ -29,6 +29,7 @@ static const struct {
             "return id.startsWith(@) && (gn.places[id] === o || gn.transitions[id] === o || o.chars !== undefined) "
             "? id.slice(@.length) : id; }",
             1U << JOINED},
+    [TEXT] = {"$text", "(o) { return typeof o == 'object' ? $id$#(o) ?? o : o; }", 1U << ID | 1U << JOINED},
     [PORTS] = {"$ports",
                "(o, side) { const ports = side == 'inputs' ? o.inputs : o.outputs, own = {}; "
                "if (typeof o.id != 'string' || gn.transitions[o.id] !== o) return ports; "
@@ -199,9 +200,8 @@ static void rewrite_member(gni_instance *self, size_t at)
         member[-1].instead = ",";
         member->instead = member[1].instead = "";
     } else if (gni_piece_is(member, "host input output")) {
-        if (gni_piece_is(member + 1, "== !="))
-            member[2].instead =
-                whole_id(self, gni_piece_is(member, "host") ? PLACES : TRANSITIONS, plain_string(self, member + 2));
+        if (gni_piece_is(member + 1, "== !=") && member[2].kind == GNI_LEX_STRING)
+            wrap(self, first, at, TEXT);
     } else if (is_read) {
         bool is_id = gni_piece_is(member, "id");
         wrap(self, first, at, is_id ? ID : PORTS);

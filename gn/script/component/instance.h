@@ -24,15 +24,15 @@ typedef struct gni_instance {
     unsigned helpers; /* A bit for each that a script has come to need. */
 } gni_instance;
 
-void gni_instance_open(gni_instance *instance);
-void gni_instance_release(gni_instance *instance);
+void gni_instance_open(gni_instance *self);
+void gni_instance_release(gni_instance *self);
 /** "" without memory. */
-const char *gni_instance_text(gni_instance *instance, const char *format, ...) GN_PRINTF(2, 3);
+const char *gni_instance_text(gni_instance *self, const char *format, ...) GN_PRINTF(2, 3);
 /** What a parameter, function or global of the component is called in the host. */
-const char *gni_instance_name(gni_instance *instance, const char *name);
+const char *gni_instance_name(gni_instance *self, const char *name);
 /** NULL stays NULL. */
-const char *gni_instance_script(gni_instance *instance, const char *script, gn_origin origin);
+const char *gni_instance_script(gni_instance *self, const char *script, gn_origin origin);
 /** Code that the scripts rewritten so far rely on, and that must run before them; or "". */
-const char *gni_instance_helpers(gni_instance *instance);
+const char *gni_instance_helpers(gni_instance *self);
 
 #endif

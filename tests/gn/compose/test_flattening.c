@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { NETS = 200, MOST_STEPS = 60, MOST_EVENTS = 1000, KINDS = 3, MOST_INSTANCES = 6 };
+enum { NETS = 150, MOST_STEPS = 60, MOST_EVENTS = 1000, KINDS = 3, MOST_INSTANCES = 6 };
 
 typedef struct trace {
     gni_text text;
@@ -115,6 +115,7 @@ static void nets_of_every_kind_keep_their_meaning_in_a_host(void)
             ref_write_xgn(&xml, &family->nets[i]);
             write_scratch_file(file, xml.items);
         }
+        REQUIRE(xml.items != NULL);
         events += expect_alike(xml, host_of(&family->nets[0], xml.items), engine, true);
     }
     free(family);

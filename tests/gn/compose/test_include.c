@@ -111,6 +111,7 @@ static void scripts_see_their_own_names_and_ids(void)
         "print(Object.keys(gn.transitions.z.outputs), gn.transitions['z'].inputs.p.id, gn.tokens['t' + ''].id)",
         "if (g++ == 1) { token.host = 'p'; print(token.host.id) }",
         "if (g++ == 1) print(gn.create(['p'][0]).host.id, gn.create('q').host.id)",
+        "token.output = 'z'; print(token.output == 'z', token.host.input == 'z', token.host.output != 'z')",
         "const twice = n => 2 * n; print(twice(g), n > 1 ? n : g)",
     };
     for (size_t i = 0; i < GNI_LENGTH(scripts); i++)
