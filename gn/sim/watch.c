@@ -131,6 +131,29 @@ void gni_record_read(gn_sim *sim, const void *address)
         gni_note_flag(sim, GNI_READ_UNKNOWN);
 }
 
+/* It only has to differ from most other addresses, since waking too many is harmless. */
+static const void *address_of_part(const gni_object *object, uint64_t part)
+{
+    return (const void *)((uintptr_t)object ^ (part + 2) * 0x9E3779B97F4A7C15); // NOLINT(performance-no-int-to-ptr)
+}
+
+void gni_record_part_read(gn_sim *sim, gni_object *object, uint64_t part)
+{
+    /* One that has read this much is going through the whole. */
+    enum { MOST_READS_BY_PART = 16 };
+    bool is_by_part = sim->host.probe.reads.count < MOST_READS_BY_PART;
+    object->watched = true;
+    gni_record_read(sim, is_by_part ? address_of_part(object, part) : object);
+    if (is_by_part)
+        gni_record_read(sim, address_of_part(object, GNI_ANY_PART));
+}
+
+void gni_wake_part_readers(gn_sim *sim, const gni_object *object, uint64_t part)
+{
+    gni_wake_readers(sim, object);
+    gni_wake_readers(sim, address_of_part(object, part));
+}
+
 void gni_note_place_read(const gn_sim *sim, const gni_place_state *place)
 {
     if (sim->host.probe.recording) {

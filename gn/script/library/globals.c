@@ -5,14 +5,18 @@ typedef enum listing { KEYS, VALUES, ENTRIES } listing;
 
 static gn_value get_field(gni_vm *vm, gn_value self, const gni_string *name)
 {
-    return gni_record_get(gni_vm_read(vm, self), name->text, name->length);
+    if (vm->sim != NULL && gni_host_of(vm->sim)->probe.recording)
+        gni_note_part_read(vm->sim, gni_address(self), gni_hash_text(name->text, name->length));
+    return gni_record_get(gni_contents(self), name->text, name->length);
 }
 
 static void set_field(gni_vm *vm, gn_value self, const gni_string *name, gn_value value)
 {
     gni_vm_charge(vm, 2);
     gni_value_escapes(value);
-    gni_record_set(vm->heap, gni_vm_write(vm, self), name, value);
+    const gni_object *record = gni_address(self);
+    uint64_t part = record->watched ? gni_hash_text(name->text, name->length) : GNI_ANY_PART;
+    gni_record_set(vm->heap, gni_vm_write_part(vm, self, part), name, value);
 }
 
 static void list_fields(gni_vm *vm, gn_value self, gni_array *names)

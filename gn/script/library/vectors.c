@@ -27,7 +27,8 @@ static gn_value set_length(const gni_call *call)
 /* Puts `added` items in place of the `removed` ones at `from`. Gives the new length. */
 static gn_value replace_items(const gni_call *call, size_t from, size_t removed, const gn_value *items, size_t added)
 {
-    gni_array *vector = write_self(call);
+    bool appends = from == ((const gni_array *)gni_address(call->self))->count;
+    gni_array *vector = gni_vm_write_part(call->vm, call->self, appends ? from : GNI_ANY_PART);
     size_t tail = vector->count - from - removed;
     if (!gni_array_splice(call->vm->heap, vector, from, removed, added))
         return GNI_UNDEFINED;

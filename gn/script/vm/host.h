@@ -96,11 +96,27 @@ GNI_INLINE void gni_note_object_read(const gn_sim *sim, gni_object *object)
         gni_note_read(sim, object, &object->watched);
 }
 
-GNI_INLINE void gni_note_object_write(gn_sim *sim, gni_object *object)
+/* A *part* is one item or field, known by its position or the hash of its name. Its readers sleep through writes to the
+ * others, and through `push`. GNI_ANY_PART stands for a write that may change any. */
+static const uint64_t GNI_ANY_PART = UINT64_MAX;
+
+void gni_record_part_read(gn_sim *sim, gni_object *object, uint64_t part);
+void gni_wake_part_readers(gn_sim *sim, const gni_object *object, uint64_t part);
+
+GNI_INLINE void gni_note_part_read(gn_sim *sim, gni_object *object, uint64_t part)
+{
+    if (gni_host_of(sim)->probe.recording && object->serial < gni_host_of(sim)->probe.first_local)
+        gni_record_part_read(sim, object, part);
+}
+
+GNI_INLINE void gni_note_object_write(gn_sim *sim, gni_object *object, uint64_t part)
 {
     const gni_probe *probe = &gni_host_of(sim)->probe;
-    if (!probe->recording || object->serial < probe->first_local)
-        gni_note_write(sim, object, object->watched);
+    if (probe->recording && object->serial >= probe->first_local)
+        return;
+    gni_note_flag(sim, GNI_HAD_EFFECT);
+    if (GNI_UNLIKELY(object->watched))
+        gni_wake_part_readers(sim, object, part);
 }
 
 /** Call this wherever it matters which token a value is, as in a comparison. */

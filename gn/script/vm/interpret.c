@@ -252,7 +252,7 @@ GET_BOX:
     PROCEED;
 SET_BOX:
     gni_value_escapes(((gni_box *)gni_address(B))->value = A);
-    gni_note_object_write(vm->sim, gni_address(B));
+    gni_note_object_write(vm->sim, gni_address(B), GNI_ANY_PART);
     PROCEED;
 CAPTURED:
     A = ((const gni_closure *)gni_address(r[FUNCTION]))->boxes[at->index];
@@ -340,7 +340,7 @@ GET_INDEX: {
     const gn_value *item = find_item(B, C);
     if (item == NULL)
         CALL_OUT(A = gni_get_index(vm, B, C));
-    gni_note_object_read(vm->sim, gni_address(B));
+    gni_note_part_read(vm->sim, gni_address(B), (uint64_t)(int64_t)gni_as_number(C));
     A = *item;
     PROCEED;
 }
@@ -349,7 +349,7 @@ SET_INDEX: {
     if (item == NULL)
         CALL_OUT(gni_set_index(vm, B, C, A));
     gni_value_escapes(*item = A);
-    gni_note_object_write(vm->sim, gni_address(B));
+    gni_note_object_write(vm->sim, gni_address(B), (uint64_t)(int64_t)gni_as_number(C));
     PROCEED;
 }
 

@@ -189,7 +189,7 @@ void gni_set_index(gni_vm *vm, gn_value object, gn_value key, gn_value value)
             set_named(vm, object, name, gni_find_builtin(gni_members_of(object), name->text), value);
         return;
     }
-    gni_array *vector = gni_vm_write(vm, object);
+    gni_array *vector = gni_vm_write_part(vm, object, (uint64_t)position);
     bool deletes = gni_same(value, GNI_ABSENT);
     gni_value_escapes(value);
     if (position < (double)vector->count || (!deletes && gni_resize_vector(vm, vector, position + 1)))

@@ -120,11 +120,16 @@ GNI_INLINE void *gni_vm_read(const gni_vm *vm, gn_value value)
     return gni_contents(value);
 }
 
-GNI_INLINE void *gni_vm_write(gni_vm *vm, gn_value value)
+GNI_INLINE void *gni_vm_write_part(gni_vm *vm, gn_value value, uint64_t part)
 {
     if (vm->sim != NULL)
-        gni_note_object_write(vm->sim, gni_address(value));
+        gni_note_object_write(vm->sim, gni_address(value), part);
     return gni_address(value);
+}
+
+GNI_INLINE void *gni_vm_write(gni_vm *vm, gn_value value)
+{
+    return gni_vm_write_part(vm, value, GNI_ANY_PART);
 }
 
 #endif

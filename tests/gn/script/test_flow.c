@@ -98,6 +98,25 @@ static void a_merge_key_follows_changes_to_its_record(void)
     }
 }
 
+/* Were every key taken again at each change to the table, this would take an hour. */
+static void a_merge_key_follows_its_own_part_of_a_table(void)
+{
+    static const char *const tables[][3] = {{"[]", "table.push(k)", "table[3] = k"},
+                                            {"[]", "table[k] = k", "table.fill(k, 3, 4)"},
+                                            {"{}", "table[k] = k", "table[3] = k"}};
+    for (size_t i = 0; i < GNI_LENGTH(tables); i++) {
+        script_outcome outcome = run_formatted(
+            "<gn clock='event' charOnEntry='true'><places><place id='a' char='%s; if (k == 99999) %s; token.no = k++'/>"
+            "<place id='b' keep='true' merge='true' mergeKey='table[token.no]' "
+            "mergeRule='print(absorber.id)'/></places>" //
+            MOVE("true") "<tokens><generator id='g' host='a' interval='1' count='100000'/></tokens>"
+                         "<functions>let k = 0; const table = %s</functions></gn>",
+            tables[i][1], tables[i][2], tables[i][0]);
+        EXPECT_TEXT(outcome.errors, "");
+        EXPECT_TEXT(outcome.output, "g_4\n");
+    }
+}
+
 static void a_drawn_delay_is_found_wherever_it_is_drawn(void)
 {
     static const struct {
@@ -141,6 +160,7 @@ static void quickjs_does_the_same(void)
 int main(void)
 {
     return RUN_TESTS(TEST(times_act_as_whole_numbers_in_any_unit), TEST(slips_that_only_a_run_can_see_fail),
-                     TEST(a_merge_key_follows_changes_to_its_record), TEST(a_drawn_delay_is_found_wherever_it_is_drawn),
-                     TEST(equal_scripts_all_ignore_rounding), TEST(quickjs_does_the_same));
+                     TEST(a_merge_key_follows_changes_to_its_record), TEST(a_merge_key_follows_its_own_part_of_a_table),
+                     TEST(a_drawn_delay_is_found_wherever_it_is_drawn), TEST(equal_scripts_all_ignore_rounding),
+                     TEST(quickjs_does_the_same));
 }
