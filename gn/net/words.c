@@ -2,6 +2,7 @@
 #include "gn/net/words.h"
 
 #include "base/compiler.h"
+#include "base/utf8.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -61,7 +62,9 @@ bool gni_is_prose(const char *text)
             return false;
         found |= follows_word && is_plain_word(at, length);
         follows_word = is_plain_word(at, length) && *end == ' ';
-        at = *end == '\0' || *end == ' ' ? end + strspn(end, " ") : end + 1;
+        at = end + strspn(end, " ");
+        if (at == end && *at != '\0')
+            gni_utf8_read(&at);
     }
     return found;
 }
@@ -100,8 +103,17 @@ static const char *as_words(gni_arena *arena, const char *text)
     return quoted != NULL ? quoted : gni_is_prose(text) ? text : NULL;
 }
 
+/* As the divisor in the slip `a // b` does not. */
+static bool starts_with_two_words(const char *text)
+{
+    size_t first = gni_words_name(text);
+    return first > 0 && text[first] == ' ' && gni_words_name(text + first + 1) > 0;
+}
+
 void gni_part_words(gni_arena *arena, gn_function *function)
 {
+    if (function->description != NULL && function->description[strspn(function->description, SPACE)] == '\0')
+        function->description = NULL;
     const char *text = function->script;
     if (text == NULL)
         return;
@@ -114,9 +126,27 @@ void gni_part_words(gni_arena *arena, gn_function *function)
         comment += strspn(comment, SPACE);
         /* A comment at the end of a longer script is more likely about its last line. */
         words = line_end != NULL ? quotation(arena, comment) : as_words(arena, comment);
+        if (words == NULL && line_end == NULL && starts_with_two_words(comment))
+            words = comment;
     }
     if (words != NULL)
         function->script = code;
     if (function->description == NULL)
         function->description = words;
+}
+
+void gni_join_words(gni_text *out, const gn_function *function)
+{
+    const char *code = function->script != NULL ? function->script : "", *words = function->description;
+    bool has_code = code[strspn(code, SPACE)] != '\0';
+    gni_text_add(out, has_code ? code : "");
+    if (words == NULL)
+        return;
+    bool is_plain = strchr(code, '\n') == NULL && strstr(code, "//") == NULL && strstr(code, "/*") == NULL;
+    bool quoted = !is_plain || !gni_is_prose(words);
+    gni_text_add(out, !has_code ? "" : is_plain ? " // " : "\n// ");
+    gni_text_add(out, quoted ? "“" : "");
+    for (; *words != '\0'; words++)
+        gni_text_append(out, strchr(SPACE, *words) != NULL ? " " : words, 1);
+    gni_text_add(out, quoted ? "”" : "");
 }

@@ -3,11 +3,14 @@
 #define GN_NET_WORDS_H
 
 #include "base/arena.h"
+#include "base/text.h"
 
 #include <gnet/gn/net.h>
 
 /** Moves the words of a script to its description. */
 void gni_part_words(gni_arena *arena, gn_function *function);
+/** The reverse: appends the one text that gives both its script and its description. */
+void gni_join_words(gni_text *out, const gn_function *function);
 /** Whether it has plain words side by side, as no code does, and none of the marks of code. */
 bool gni_is_prose(const char *text);
 

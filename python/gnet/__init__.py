@@ -21,7 +21,7 @@ from gnet.errors import (
     StaleTokenError,
 )
 from gnet.experiment import Sweep, Tally, sweep
-from gnet.functions import pure
+from gnet.functions import pure, words
 from gnet.net import Net, check, load, parse
 from gnet.record import Record
 from gnet.result import PlaceResult, Result, Stuck, TokenResult
@@ -74,4 +74,5 @@ __all__ = [
     "scaling",
     "sweep",
     "topology",
+    "words",
 ]

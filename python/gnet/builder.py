@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 import numpy as np
 
-from gnet._c import C, caller, fetch, ffi, lib, own, reporting
+from gnet._c import C, call, caller, fetch, ffi, lib, own, reporting
 from gnet.errors import ArgumentError
 from gnet.functions import MergeRule, OfRun, OfToken, Predicate, SpecMemory, Truth
 from gnet.net import Engine, Net, Params, Source
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 
 class NetOptions(TypedDict, total=False):
+    description: str
     clock: Literal["stepped", "event"]
     time_start: float
     time_step: float
@@ -42,6 +43,7 @@ class NetOptions(TypedDict, total=False):
 
 class PartOptions(TypedDict, total=False):
     name: str
+    description: str
     priority: float
 
 
@@ -100,6 +102,7 @@ class Builder:
         self._spec.clock_is_stated = "clock" in options
         self._parts: list[tuple[C, C]] = []  # A function of the C builder, and its spec.
         self._subnets: list[Net] = []
+        self._place_ids: set[str] = set()
 
     def place(
         self,
@@ -111,40 +114,67 @@ class Builder:
         **options: Unpack[PlaceOptions],
     ) -> str:
         """Adds a place, and gives its id."""
-        spec = self._describe("gn_place_spec", lib.gn_place_defaults(self._memory.text(id)), options)
-        self._set_chars(spec, chars or {}, history or {})
-        self._set_subnet(spec, subnet)
-        self._parts.append((lib.gn_builder_add_place, spec))
+        self._place_ids.add(id)
+        self._parts.append((lib.gn_builder_add_place, self._place(id, chars, history, subnet, options)))
         return id
+
+    def places(
+        self,
+        ids: str,
+        *,
+        chars: Mapping[str, Any] | None = None,
+        history: Mapping[str, float] | None = None,
+        subnet: Net | None = None,
+        **options: Unpack[PlaceOptions],
+    ) -> str:
+        """Adds places that are alike, from a list such as "queue, l1..l5", and gives that list."""
+        self._parts.append(
+            (partial(call, lib.gn_builder_add_places), self._place(ids, chars, history, subnet, options))
+        )
+        return ids
 
     def transition(
         self,
         id: str,
-        inputs: str | Sequence[str],
-        outputs: str | Sequence[str],
+        inputs: str | Sequence[str] = (),
+        outputs: str | Sequence[str] = (),
         predicates: Predicate | Mapping[tuple[str, str], Predicate] | None = None,
         *,
-        capacities: Mapping[tuple[str, str], float] | None = None,
+        matrix: str | None = None,
+        capacities: str | Mapping[tuple[str, str], float] | None = None,
         subnet: Net | None = None,
         **options: Unpack[TransitionOptions],
     ) -> str:
-        """`predicates` is one for all cells, by default true, or else some by (input, output), and the rest false."""
-        inputs, outputs = ([places] if isinstance(places, str) else list(places) for places in (inputs, outputs))
+        """`predicates` is one for all cells, by default true, or else some by (input, output), and the rest false.
+
+        Text is read as in a model file: `inputs` and `outputs` as lists of places, `matrix` and `capacities` as tables.
+        """
         spec = self._describe("gn_transition_spec", lib.gn_transition_defaults(self._memory.text(id)), options)
-        spec.inputs, spec.input_count = self._array("gn_port", [{"place": place} for place in inputs])
-        spec.outputs, spec.output_count = self._array("gn_port", [{"place": place} for place in outputs])
         if isinstance(predicates, Mapping):
             cells = [{"input": a, "output": b, "predicate": test} for (a, b), test in predicates.items()]
             spec.arcs, spec.arc_count = self._array("gn_arc_spec", cells)
-        elif predicates is not None or "default_predicate" not in options:
-            self._memory.fill(spec, {"default_predicate": True if predicates is None else predicates})
-        if capacities:
-            arcs = [(a, b) for a in inputs for b in outputs]
+        elif predicates is not None:
+            self._memory.fill(spec, {"default_predicate": predicates})
+        for side, places in ("input", inputs), ("output", outputs):
+            ports, count = self._array("gn_port", [{"place": place} for place in _listed(places)])
+            setattr(spec, f"{side}_count", count)
+            setattr(spec, f"{side}s", ports)
+        if isinstance(capacities, Mapping) and capacities:
+            arcs = [(a, b) for a in _listed(inputs) for b in _listed(outputs)]
             if strays := capacities.keys() - arcs:
                 raise ArgumentError(f"capacities: {id!r} has no arc {strays.pop()}")
             spec.capacities = self._memory.new("double[]", [capacities.get(arc, float("inf")) for arc in arcs])
         self._set_subnet(spec, subnet)
-        self._parts.append((lib.gn_builder_add_transition, spec))
+        texts = {"from": inputs, "to": outputs, "matrix": matrix, "capacities": capacities}
+        notation = {name: text for name, text in texts.items() if isinstance(text, str)}
+        self._parts.append((partial(_add_transition, self._place_ids, notation), spec))
+        return id
+
+    def predicate(self, id: str, code: str | None = None, *, description: str | None = None) -> str:
+        """Adds a predicate with a name, such as W52, for tests to use."""
+        spec = self._memory.fill(self._memory.new("gn_predicate_spec *"), {"id": id})
+        spec.test = self._describe("gn_function", None, {"script": code, "description": description})[0]
+        self._parts.append((lib.gn_builder_add_predicate, spec))
         return id
 
     def token(
@@ -192,8 +222,12 @@ class Builder:
             parts = [*parts, (lib.gn_builder_add_param, memory.fill(memory.new("gn_param *"), param))]
         with reporting(memory, reporter) as problems:
             builder = lib.gn_builder_create(self._spec)
-            for add, spec in parts:
-                add(builder, spec)
+            try:
+                for add, spec in parts:
+                    add(builder, spec)
+            except BaseException:
+                lib.gn_builder_destroy(builder)
+                raise
             needs = [subnet._c for subnet in self._subnets]
             pointer = own(fetch(lib.gn_builder_finish, builder, reporter), lib.gn_net_destroy, *needs)
         remake: Callable[[Params], Net] = partial(self._build, parts[: len(parts) - len(params)])
@@ -208,6 +242,19 @@ class Builder:
 
     def _array(self, ctype: str, items: Sequence[Mapping[str, object]]) -> tuple[C, int]:
         return self._memory.new(f"{ctype}[]", [self._describe(ctype, None, item)[0] for item in items]), len(items)
+
+    def _place(
+        self,
+        id: str,
+        chars: Mapping[str, Any] | None,
+        history: Mapping[str, float] | None,
+        subnet: Net | None,
+        options: Mapping[str, object],
+    ) -> C:
+        spec = self._describe("gn_place_spec", lib.gn_place_defaults(self._memory.text(id)), options)
+        self._set_chars(spec, chars or {}, history or {})
+        self._set_subnet(spec, subnet)
+        return spec
 
     def _add_source(
         self, id: str, host: str, chars: Mapping[str, Any], history: Mapping[str, float], options: Mapping[str, object]
@@ -228,6 +275,21 @@ class Builder:
         if subnet is not None:
             self._subnets.append(subnet)
             spec.subnet.net = subnet._c
+
+
+def _listed(places: str | Sequence[str]) -> list[str]:
+    return [places] if isinstance(places, str) else list(places)
+
+
+def _add_transition(place_ids: set[str], notation: Mapping[str, str], builder: C, given: C) -> None:
+    """Text for a side is its one port if a place has just that id, which may hold spaces; otherwise it is a list."""
+    memory, spec, written = SpecMemory(), ffi.new("gn_transition_spec *", given[0]), dict(notation)
+    for side, count in ("from", "input_count"), ("to", "output_count"):
+        if side in written and (written[side] in place_ids or spec.capacities):
+            del written[side]
+        elif side in written:
+            setattr(spec, count, 0)
+    call(lib.gn_builder_add_notation, builder, spec, memory.fill(memory.new("gn_notation *"), written))
 
 
 def _initial(value: object) -> dict[str, object]:

@@ -25,11 +25,22 @@ def pure(function: Callable[..., T]) -> Pure[T]:
     return Pure(function)
 
 
+@dataclass(frozen=True)
+class Words:
+    description: str
+    code: object = None
+
+
+def words(description: str, code: object = None) -> Words:
+    """A function in words, with or without its code. A net that lacks some code can be drawn and saved, but not run."""
+    return Words(description, code)
+
+
 Truth: TypeAlias = bool | tuple[float, float]
-OfRun: TypeAlias = str | Callable[[], T] | Callable[[State], T] | Pure[T]
-OfToken: TypeAlias = str | Callable[[], T] | Callable[[Token], T] | Callable[[Token, State], T] | Pure[T]
+OfRun: TypeAlias = str | Callable[[], T] | Callable[[State], T] | Pure[T] | Words
+OfToken: TypeAlias = str | Callable[[], T] | Callable[[Token], T] | Callable[[Token, State], T] | Pure[T] | Words
 Predicate: TypeAlias = bool | OfToken[Truth]
-MergeRule: TypeAlias = str | Callable[[Token, Token], object] | Callable[[Token, Token, State], object]
+MergeRule: TypeAlias = str | Callable[[Token, Token], object] | Callable[[Token, Token, State], object] | Words
 
 _TESTS = ("stop", "condition", "split", "predicate", "default_predicate")
 _ACTIONS = ("on_start", "on_step", "on_end", "characteristic")
@@ -65,15 +76,18 @@ class SpecMemory(Memory):
         )
 
     def _function(self, field: str, given: object) -> dict[str, Any]:
+        if isinstance(given, Words):
+            code = {} if given.code is None else self._function(field, given.code)
+            return {**code, "description": self.text(given.description)}
         function = given.function if isinstance(given, Pure) else given
         if not callable(function):
             script = str(given).lower() if isinstance(given, bool) else spell(given)  # type: ignore[arg-type]
             return {"script": self.text("Infinity" if script == "inf" else script)}
         self.has_callables = True
-        role, code = _role(field), getattr(function, "__code__", None)
+        role, source = _role(field), getattr(function, "__code__", None)
         return {
             role: ffi.addressof(lib, f"gnpy_{role}"),
             "user": ffi.cast("void *", id(self.keep((function, _arity(function))))),
             "reads": lib.GN_READS_RUN if isinstance(given, Pure) else lib.GN_READS_ANYTHING,
-            "origin": (self.text(code.co_filename), code.co_firstlineno) if code else (ffi.NULL, 0),
+            "origin": (self.text(source.co_filename), source.co_firstlineno) if source else (ffi.NULL, 0),
         }

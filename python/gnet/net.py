@@ -81,6 +81,11 @@ class Net:
         return parts.functions_of(self)
 
     @cached_property
+    def predicates(self) -> dict[str, parts.Function]:
+        """The named predicates, such as W52, by their ids."""
+        return parts.predicates_of(self)
+
+    @cached_property
     def code(self) -> list[parts.Code]:
         """What <functions> and the imported files hold."""
         return parts.code_of(self)

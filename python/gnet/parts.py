@@ -18,13 +18,16 @@ P = TypeVar("P", bound="Part")
 
 @dataclass(frozen=True)
 class Function:
-    """A function in its `role`, such as "delay", in the part whose id is `owner`. A callable has no `script`."""
+    """A function in its `role`, such as "delay", in the part whose id is `owner`. A callable has no `script`, nor
+    has a function that is only in words.
+    """
 
     owner: str
     role: str
     script: str | None
     file: str | None
     line: int
+    description: str | None = None
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,7 @@ class Char(Part):
     name: str
     value: float | str
     history: float
+    description: str | None
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,7 @@ class Place(Part):
 
     id: str
     name: str | None
+    description: str | None
     priority: float
     capacity: float
     keep: bool
@@ -96,6 +101,7 @@ class Arc(Part):
 class Transition(Part):
     id: str
     name: str | None
+    description: str | None
     inputs: tuple[str, ...]
     outputs: tuple[str, ...]
     arcs: tuple[Arc, ...]
@@ -121,6 +127,7 @@ class TokenSource(Part):
 
     id: str
     name: str | None
+    description: str | None
     host: str
     kind: str
     priority: float
@@ -165,9 +172,9 @@ def _text(text: C) -> str | None:
 
 
 def _function(owner: str, role: str, spec: C) -> Function | None:
-    if not spec.script and not lib.gn_function_is_callback(ffi.addressof(spec)):
+    if not spec.script and not spec.description and not lib.gn_function_is_callback(ffi.addressof(spec)):
         return None
-    return Function(owner, role, _text(spec.script), _text(spec.origin.file), spec.origin.line)
+    return Function(owner, role, _text(spec.script), _text(spec.origin.file), spec.origin.line, _text(spec.description))
 
 
 def _functions(owner: str, spec: C) -> dict[str, Function | None]:
@@ -254,6 +261,12 @@ def functions_of(net: Net) -> list[Function]:
     values = [getattr(part, member.name) for part in every for member in fields(part)]
     own = _functions(net.name, lib.gn_net_describe(net._c)).values()
     return [value for value in (*own, *values) if isinstance(value, Function)]
+
+
+def predicates_of(net: Net) -> dict[str, Function]:
+    specs = (lib.gn_net_predicate(net._c, i) for i in range(lib.gn_net_predicate_count(net._c)))
+    tests = (_function(decode(spec.id), "predicate", spec.test) for spec in specs)
+    return {test.owner: test for test in tests if test is not None}
 
 
 def code_of(net: Net) -> list[Code]:

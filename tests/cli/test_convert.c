@@ -178,7 +178,7 @@ static void a_parameter_that_was_written_out_cannot_be_set(void)
     EXPECT_STATUS(RUN_GNRUN("sized.xml", "--set", "room=3"), 0);
     gnrun_result refused = RUN_GNRUN("twice.xml", "--set", "room=3");
     EXPECT_STATUS(refused, 1);
-    EXPECT_CONTAINS(refused.err, "twice.xml:4: the parameter 'room' is fixed");
+    EXPECT_CONTAINS(refused.err, "twice.xml:3: the parameter 'room' is fixed");
     EXPECT_EQUAL(json_number(RUN_GNRUN("twice.xml", "--set", "wait=7", "--json").json, "time"), 7);
 }
 

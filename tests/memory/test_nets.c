@@ -23,6 +23,7 @@ static const model compiled_models[] = {
     {.path = DATA("scripts.xml")},
     {.path = DATA("lisp.xml")},
     {.path = DATA("positional.xml")},
+    {.path = SOURCE_DIR "/tests/data/fuzz/tables.xml"},
     {.path = SOURCE_DIR "/tests/data/rare-attributes.xml"},
     {EXAMPLE("assembly.xml"), .smaller = {"orders", "20"}},
     {EXAMPLE("factory.xml"), .smaller = {"parts", "5"}},

@@ -305,3 +305,47 @@ def test_a_cycle_through_a_function_is_collected() -> None:
     sim = make()
     gc.collect()
     assert sim() is None
+
+
+def test_short_forms_are_those_of_a_file():
+    builder = gnet.Builder("short")
+    builder.transition("fill", "in, a b", "w1..w2")
+    builder.transition("odd one", "c, d", ["in"])
+    builder.transition(
+        "Z",
+        matrix="""
+                   | big | small
+            w1..w2 | Big | true
+        """,
+        capacities="| big\nw1 | 2",
+    )
+    builder.places("in a b w1..w2")
+    builder.places("big small", keep=True)
+    builder.place("c, d")
+    builder.predicate("Big", "token.q > 1", description="it is large")
+    for q, host in enumerate(["a", "b", "c, d"]):
+        builder.token(f"t{q}", host, {"q": q})
+    net = builder.build()
+    assert net.transitions["fill"].inputs == ("in", "a", "b")
+    assert net.transitions["odd one"].inputs == ("c, d",)
+    assert [arc.capacity for arc in net.transitions["Z"].arcs if arc.output == "big"] == [2, float("inf")]
+    assert net.predicates["Big"].description == "it is large"
+    for same in net, gnet.parse(net.to_xml()):
+        assert [same.run().places[place].entered for place in ("big", "small")] == [1, 2]
+
+    builder.transition("ragged", matrix="| x | y\nbig | true")
+    with pytest.raises(gnet.ModelError, match="row 'big' has 1 cell"):
+        builder.build()
+
+
+def test_a_net_in_words_is_saved_but_not_run():
+    builder = gnet.Builder(description="a shop")
+    builder.place("shelf", description="goods for sale", delay=gnet.words("a day", 24))
+    builder.place("bag", characteristic=gnet.words("price"))
+    builder.transition("buy", "shelf", "bag", "a customer wants it")
+    net = gnet.parse(builder.build().to_xml())
+    assert net.places["shelf"].description == "goods for sale"
+    described = [(function.script, function.description) for function in net.functions]
+    assert described == [("24", "a day"), (None, "price"), (None, "a customer wants it")]
+    with pytest.raises(gnet.ModelError, match=r"predicate of transition 'buy'.*char of place 'bag'"):
+        net.run()

@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "gn/io/document/document.h"
+#include "gn/io/xgn/ids.h"
 
 #include <stdlib.h>
 
@@ -75,6 +76,9 @@ const char *gn_element_attribute_name(const gn_document *document, gn_element el
 static bool is_called(const gn_document *document, gn_element element, const char *id)
 {
     const char *own = gn_element_attribute(document, element, "id");
+    const char *list = gn_element_attribute(document, element, "ids");
+    if (list != NULL)
+        return gni_xgn_lists(list, id);
     own = own != NULL ? own : gn_element_attribute(document, element, "name");
     return own != NULL && strcmp(own, id) == 0;
 }

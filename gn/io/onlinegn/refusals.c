@@ -45,6 +45,7 @@ static void check_settings(onlinegn_writer *writer)
         {is_given(&spec->on_step) && !writer->is_native, "'onStep'"},
         {is_given(&spec->on_end), "'onEnd'"},
         {spec->name_token != NULL, "a C callback"},
+        {writer->net->lacks_code != NULL, "functions that have words but no code"},
     };
     refuse(writer, "net", spec->name, spec->origin, extras, GNI_LENGTH(extras));
 }

@@ -1,5 +1,7 @@
 #include "gn/io/xgn/ids.h"
 
+#include "base/utf8.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -86,13 +88,37 @@ const char *gni_xgn_read_ids(gni_arena *arena, const char *list, xgn_strings *id
         end = end_of_item(list);
         const char *item = gni_arena_substring(arena, list, (size_t)(end - list));
         const char *dots = item != NULL ? strstr(item, "..") : NULL;
-        if (dots != NULL && add_range(arena, item, dots, ids))
-            continue;
-        if (dots != NULL && wrong == NULL)
+        if (dots == NULL)
+            add(arena, ids, item);
+        else if (!add_range(arena, item, dots, ids) && wrong == NULL)
             wrong = item;
-        add(arena, ids, item);
     }
     return wrong;
+}
+
+static bool is_in_range(xml_span item, const char *id)
+{
+    char first[2 * sizeof(member)];
+    snprintf(first, sizeof first, "%.*s", (int)xml_size(item), item.at);
+    char *dots = strstr(first, "..");
+    if (dots == NULL)
+        return false;
+    *dots = '\0';
+    range found;
+    if (!find_range(first, dots + strlen(".."), &found) || strlen(id) < xml_size(found.prefix))
+        return false;
+    long number = strtol(id + xml_size(found.prefix), NULL, 10);
+    return number >= found.first && number <= found.last && strcmp(member_of(&found, number).id, id) == 0;
+}
+
+bool gni_xgn_lists(const char *list, const char *id)
+{
+    for (const char *end; *(list += strspn(list, SEPARATORS)) != '\0'; list = end) {
+        end = end_of_item(list);
+        if ((xml_starts_with(list, id) && list + strlen(id) == end) || is_in_range((xml_span){list, end}, id))
+            return true;
+    }
+    return false;
 }
 
 static size_t length_of_run(const char *const *ids, size_t count)
@@ -119,7 +145,12 @@ void gni_xgn_write_ids(gni_text *out, const char *const *ids, size_t count, cons
 
 bool gni_xgn_can_list(const char *id)
 {
+    for (const char *at = id; *at != '\0'; at++)
+        if (gni_utf8_space(at) > 0 || xml_starts_with(at, "\xE2\x94") || xml_starts_with(at, "\xE2\x95")) /* │ ═ */
+            return false;
+    const char *brace = strpbrk(id, "{}"), *next = brace != NULL ? strpbrk(brace + 1, "{}") : NULL;
+    bool is_paired = brace == NULL || (*brace == '{' && next != NULL && *next == '}' && !strpbrk(next + 1, "{}"));
     /* Those that start with these could be taken for a ruled line or for Markdown. */
-    return strchr("-+:_*.", id[0]) == NULL && strpbrk(id, SEPARATORS "{}|\\\"'`=\xE2\xC2") == NULL &&
-           strstr(id, "..") == NULL && id[strlen(id) - 1] != '.';
+    return is_paired && strchr("-+:_*.", id[0]) == NULL && !xml_starts_with(id, "—") &&
+           strpbrk(id, SEPARATORS "|\\\"'`=") == NULL && strstr(id, "..") == NULL && id[strlen(id) - 1] != '.';
 }

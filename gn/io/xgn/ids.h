@@ -10,8 +10,10 @@ enum { XGN_MAX_IDS = 3000000 };
 typedef GNI_ARRAY(const char *) xgn_strings;
 
 /** Appends the ids, which it copies to the arena. Gives the first range that is malformed or passes the limit, or NULL.
- *  That range, and anything that holds a template, counts as one id. Without memory, the arena has `failed`. */
+ *  Without memory, the arena has `failed`. */
 const char *gni_xgn_read_ids(gni_arena *arena, const char *list, xgn_strings *ids);
+/** Whether the list has that id, by itself or in a range. */
+bool gni_xgn_lists(const char *list, const char *id);
 /** Three or more in a run become a range. */
 void gni_xgn_write_ids(gni_text *out, const char *const *ids, size_t count, const char *separator);
 /** Whether a list, or a table's label, would give it back as it is. */

@@ -1,9 +1,12 @@
 #include "gn/io/xgn/markup.h"
 
 #include "base/error.h"
+#include "gn/io/xgn/ids.h"
 #include "gn/io/xml/parser.h"
+#include "gn/net/words.h"
 #include "gn/script/formula.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef enum setting { IN_TEXT, IN_ATTRIBUTE, IN_ID, IN_CDATA } setting;
@@ -67,8 +70,10 @@ static void add_escaped(xgn_writer *writer, const char *what, const char *text, 
             gni_text_printf(xml, "{%s ? '\\x7b' : '\\x7b'}", gn_net_param(writer->net, 0)->name);
         else if (*at == '{')
             gni_text_add(xml, "{");
+        else if (*at == '>' && !(at - text >= 2 && at[-1] == ']' && at[-2] == ']'))
+            gni_text_add(xml, ">");
         else if (where == IN_CDATA)
-            gni_text_add(xml, at - text >= 2 && at[-1] == ']' && at[-2] == ']' ? "]]><![CDATA[>" : ">");
+            gni_text_add(xml, "]]><![CDATA[>");
         else if (*at < ' ')
             gni_text_printf(xml, "&#%d;", *at);
         else
@@ -92,7 +97,10 @@ static void start_line(xgn_writer *writer)
 
 void gni_xgn_open(xgn_writer *writer, xgn_element element)
 {
-    start_line(writer);
+    if (writer->on_one_line)
+        end_start_tag(writer);
+    else
+        start_line(writer);
     gni_text_add(&writer->xml, "<");
     gni_text_add(&writer->xml, gni_xgn_element_name(element));
     writer->in_tag = true;
@@ -105,22 +113,48 @@ void gni_xgn_close(xgn_writer *writer, xgn_element element)
     if (writer->in_tag) {
         gni_text_add(&writer->xml, "/>");
     } else {
-        if (!writer->holds_text)
+        if (!writer->holds_text && !writer->on_one_line)
             start_line(writer);
         gni_text_printf(&writer->xml, "</%s>", gni_xgn_element_name(element));
     }
     writer->in_tag = writer->holds_text = false;
 }
 
+size_t gni_xgn_column(const xgn_writer *writer)
+{
+    size_t start = writer->xml.count;
+    while (start > 0 && writer->xml.items[start - 1] != '\n')
+        start--;
+    return writer->xml.count - start;
+}
+
 void gni_xgn_put(xgn_writer *writer, xgn_name name, const char *value)
 {
     if (value == NULL)
         return;
+    enum { MARGIN = 120, WORTH_A_LINE = 40 };
+    size_t column = gni_xgn_column(writer);
+    if (column > WORTH_A_LINE &&
+        column + strlen(gni_xgn_attribute_name(name)) + strlen(value) + strlen(" =''/>") > MARGIN)
+        gni_text_printf(&writer->xml, "\n%*s", 2 * writer->depth + 1, "");
     gni_text_add(&writer->xml, " ");
     gni_text_add(&writer->xml, gni_xgn_attribute_name(name));
     gni_text_add(&writer->xml, "=\"");
-    add_escaped(writer, gni_xgn_attribute_name(name), value, gni_xgn_is_id(name) ? IN_ID : IN_ATTRIBUTE);
+    bool is_id = gni_xgn_is_id(name) || name == AT_FROM || name == AT_TO;
+    add_escaped(writer, gni_xgn_attribute_name(name), value, is_id ? IN_ID : IN_ATTRIBUTE);
     gni_text_add(&writer->xml, "\"");
+}
+
+void gni_xgn_put_number(xgn_writer *writer, xgn_name name, double number, double usual)
+{
+    if (number != usual && !isnan(number))
+        gni_xgn_put(writer, name, number == INFINITY ? "inf" : gni_format_number(number).text);
+}
+
+void gni_xgn_put_position(xgn_writer *writer, gn_point position)
+{
+    gni_xgn_put_number(writer, AT_POSITION_X, position.x, NAN);
+    gni_xgn_put_number(writer, AT_POSITION_Y, position.y, NAN);
 }
 
 void gni_xgn_put_text(xgn_writer *writer, const char *text)
@@ -128,6 +162,37 @@ void gni_xgn_put_text(xgn_writer *writer, const char *text)
     end_start_tag(writer);
     writer->holds_text = true;
     add_escaped(writer, "its text", text, IN_TEXT);
+}
+
+void gni_xgn_put_lines(xgn_writer *writer, char *lines)
+{
+    for (char *end; (end = strchr(lines, '\n')) != NULL; lines = end + 1) {
+        *end = '\0';
+        start_line(writer);
+        add_escaped(writer, "its table", lines, IN_TEXT);
+    }
+}
+
+void gni_xgn_put_ids(xgn_writer *writer, xgn_name name, const char *const *ids, size_t count)
+{
+    writer->scratch.count = 0;
+    gni_xgn_write_ids(&writer->scratch, ids, count, " ");
+    gni_xgn_put(writer, name, count > 0 ? gni_text_string(&writer->scratch) : "");
+}
+
+const char *gni_xgn_function_text(xgn_writer *writer, const char *role, const gn_function *function)
+{
+    if (gn_function_is_callback(function))
+        gni_xgn_refuse_to_write(writer, role, "is a C callback, and a file can hold only scripts");
+    writer->scratch.count = 0;
+    gni_join_words(&writer->scratch, function);
+    return writer->scratch.count > 0 ? gni_arena_string(&writer->arena, writer->scratch.items) : NULL;
+}
+
+gni_digits gni_xgn_bound_text(double bound)
+{
+    /* A plain -1 would mean no bound. */
+    return bound == -1 ? (gni_digits){"0-1"} : bound == INFINITY ? (gni_digits){"inf"} : gni_format_number(bound);
 }
 
 void gni_xgn_put_code(xgn_writer *writer, const char *code)

@@ -153,6 +153,10 @@ static void read_rows(xgn_reader *reader, const xgn_node *node, const xgn_table 
 
 void gni_xgn_read_table(xgn_reader *reader, const xgn_node *node, xgn_draft *made)
 {
+    if (node->element == XGN_MATRIX) {
+        made->matrix_line = node->line;
+        made->has_matrix = made->has_predicates = true;
+    }
     xgn_table table = {.arena = &reader->passing};
     gni_xgn_each(reader, node, gather_rows, &(gathering){&table, made});
     gni_xgn_table_split(&table);
@@ -184,7 +188,7 @@ static uint32_t find_port(xgn_reader *reader, const gni_map *positions, gn_port 
 
 void gni_xgn_apply_tables(xgn_reader *reader, xgn_draft *made)
 {
-    if (made->matrix_line == 0 && made->limits.count == 0)
+    if (!made->has_matrix && made->limits.count == 0)
         return;
     gni_map inputs = join(reader, &made->inputs, &made->rows), outputs = join(reader, &made->outputs, &made->columns);
     size_t cells = made->limits.count > 0 ? made->inputs.count * made->outputs.count : 0;

@@ -1,7 +1,8 @@
-/* From a net to an XGN file. Attributes that have their defaults are left out. */
+/* From a net to an XGN file, in the shortest form that is clear. Attributes that have their defaults are left out. */
 #include "base/error.h"
 #include "base/number.h"
 #include "base/output.h"
+#include "gn/io/xgn/ids.h"
 #include "gn/io/xgn/markup.h"
 
 #include <gnet/gn/io.h>
@@ -12,27 +13,10 @@
 
 static const char SPACE[] = " \t\r\n";
 
-static gni_digits number_text(double number)
-{
-    return number == INFINITY ? (gni_digits){"inf"} : gni_format_number(number);
-}
-
-/* A plain -1 would mean no bound. */
-static gni_digits bound_text(double bound)
-{
-    return bound == -1 ? (gni_digits){"0-1"} : number_text(bound);
-}
-
-static void put_number(xgn_writer *writer, xgn_name name, double number, double usual)
-{
-    if (number != usual && !isnan(number))
-        gni_xgn_put(writer, name, number_text(number).text);
-}
-
 static void put_bound(xgn_writer *writer, xgn_name name, double bound, double usual)
 {
     if (bound != usual && !isnan(bound))
-        gni_xgn_put(writer, name, bound_text(bound).text);
+        gni_xgn_put(writer, name, gni_xgn_bound_text(bound).text);
 }
 
 static void put_if(xgn_writer *writer, bool wanted, xgn_name name, const char *word)
@@ -40,24 +24,9 @@ static void put_if(xgn_writer *writer, bool wanted, xgn_name name, const char *w
     gni_xgn_put(writer, name, wanted ? word : NULL);
 }
 
-static void put_position(xgn_writer *writer, gn_point position)
-{
-    put_number(writer, AT_POSITION_X, position.x, NAN);
-    put_number(writer, AT_POSITION_Y, position.y, NAN);
-}
-
-/* NULL if there is none. */
-static const char *script_of(xgn_writer *writer, const char *role, const gn_function *function)
-{
-    if (gn_function_is_callback(function))
-        gni_xgn_refuse_to_write(writer, role, "is a C callback, and a file can hold only scripts");
-    const char *script = function->script;
-    return script != NULL && script[strspn(script, SPACE)] != '\0' ? script : NULL;
-}
-
 static void put_function(xgn_writer *writer, xgn_name name, const gn_function *function)
 {
-    gni_xgn_put(writer, name, script_of(writer, gni_xgn_attribute_name(name), function));
+    gni_xgn_put(writer, name, gni_xgn_function_text(writer, gni_xgn_attribute_name(name), function));
 }
 
 static void put_subnet(xgn_writer *writer, const gn_subnet *subnet)
@@ -91,70 +60,20 @@ static void write_param(xgn_writer *writer, gn_index index)
     writer->param_count = index;
     open_part(writer, XGN_PARAM, param->name, gn_net_describe(writer->net)->origin);
     put_if(writer, param->text != NULL, AT_TYPE, "string");
-    gni_xgn_put(writer, AT_VALUE, param->text != NULL ? param->text : number_text(param->number).text);
+    gni_xgn_put(writer, AT_VALUE, param->text);
+    if (param->text == NULL)
+        gni_xgn_put(writer, AT_VALUE, param->number == INFINITY ? "inf" : gni_format_number(param->number).text);
     put_if(writer, param->fixed, AT_FIXED, "true");
     gni_xgn_close(writer, XGN_PARAM);
     writer->param_count = index + 1;
 }
 
-static void write_port(xgn_writer *writer, xgn_element element, const gn_port *port)
+static void put_transition_attributes(xgn_writer *writer, const gn_transition_spec *spec)
 {
-    gni_xgn_open(writer, element);
-    gni_xgn_put(writer, AT_REF, port->place);
-    gni_xgn_put(writer, AT_ENTRY, port->entry);
-    if (port->point_count > 0) {
-        gni_xgn_open(writer, XGN_ARC);
-        for (size_t i = 0; i < port->point_count; i++) {
-            gni_xgn_open(writer, XGN_POINT);
-            put_position(writer, port->points[i]);
-            gni_xgn_close(writer, XGN_POINT);
-        }
-        gni_xgn_close(writer, XGN_ARC);
-    }
-    gni_xgn_close(writer, element);
-}
-
-static void write_ports(xgn_writer *writer, xgn_element list, const gn_port *ports, size_t count)
-{
-    gni_xgn_open(writer, list);
-    for (size_t i = 0; i < count; i++)
-        write_port(writer, list == XGN_INPUTS ? XGN_INPUT : XGN_OUTPUT, &ports[i]);
-    gni_xgn_close(writer, list);
-}
-
-static void write_predicates(xgn_writer *writer, const gn_transition_spec *spec)
-{
-    gni_xgn_open(writer, XGN_PREDICATES);
-    gni_xgn_put(writer, AT_DEFAULT, script_of(writer, "the default predicate", &spec->default_predicate));
-    for (size_t i = 0; i < spec->arc_count; i++) {
-        const char *script = script_of(writer, "a predicate", &spec->arcs[i].predicate);
-        gni_xgn_open(writer, XGN_PREDICATE);
-        gni_xgn_put(writer, AT_INPUT, spec->arcs[i].input);
-        gni_xgn_put(writer, AT_OUTPUT, spec->arcs[i].output);
-        gni_xgn_put_text(writer, script != NULL ? script : "true");
-        gni_xgn_close(writer, XGN_PREDICATE);
-    }
-    gni_xgn_close(writer, XGN_PREDICATES);
-}
-
-static void write_capacities(xgn_writer *writer, const gn_transition_spec *spec)
-{
-    gni_xgn_open(writer, XGN_CAPACITIES);
-    put_if(writer, spec->capacities_per_period, AT_PER, "period");
-    for (size_t i = 0; i < spec->input_count * spec->output_count; i++) {
-        gni_xgn_put_text(writer, i == 0 ? "" : i % spec->output_count == 0 ? "  " : " ");
-        gni_xgn_put_text(writer, bound_text(spec->capacities[i]).text);
-    }
-    gni_xgn_close(writer, XGN_CAPACITIES);
-}
-
-static void write_transition(xgn_writer *writer, gn_index index)
-{
-    const gn_transition_spec *spec = gn_net_transition(writer->net, index);
-    open_part(writer, XGN_TRANSITION, spec->id, spec->origin);
     gni_xgn_put(writer, AT_NAME, spec->name);
-    put_number(writer, AT_PRIORITY, spec->priority, 0);
-    put_number(writer, AT_START_TIME, spec->start_time, 0);
+    gni_xgn_put(writer, AT_DESCRIPTION, spec->description);
+    gni_xgn_put_number(writer, AT_PRIORITY, spec->priority, 0);
+    gni_xgn_put_number(writer, AT_START_TIME, spec->start_time, 0);
     put_bound(writer, AT_LIFE_TIME, spec->life_time, INFINITY);
     gni_xgn_put(writer, AT_TYPE, spec->type);
     put_function(writer, AT_CONDITION, &spec->condition);
@@ -165,14 +84,16 @@ static void write_transition(xgn_writer *writer, gn_index index)
     gni_xgn_put(writer, AT_DEGREES, spec->degrees);
     put_if(writer, spec->moves_all, AT_MOVES, "all");
     put_function(writer, AT_SPLIT, &spec->split);
-    put_position(writer, spec->position);
-    put_number(writer, AT_SIZE_X, spec->size.x, NAN);
-    put_number(writer, AT_SIZE_Y, spec->size.y, NAN);
-    write_ports(writer, XGN_INPUTS, spec->inputs, spec->input_count);
-    write_ports(writer, XGN_OUTPUTS, spec->outputs, spec->output_count);
-    write_predicates(writer, spec);
-    if (spec->capacities != NULL)
-        write_capacities(writer, spec);
+    gni_xgn_put_position(writer, spec->position);
+    gni_xgn_put_number(writer, AT_SIZE_X, spec->size.x, NAN);
+    gni_xgn_put_number(writer, AT_SIZE_Y, spec->size.y, NAN);
+}
+
+static void write_transition(xgn_writer *writer, gn_index index)
+{
+    const gn_transition_spec *spec = gn_net_transition(writer->net, index);
+    open_part(writer, XGN_TRANSITION, spec->id, spec->origin);
+    gni_xgn_write_matrices(writer, spec, put_transition_attributes);
     gni_xgn_close(writer, XGN_TRANSITION);
 }
 
@@ -182,22 +103,33 @@ static void write_char(xgn_writer *writer, const gn_char_spec *spec)
         gni_xgn_refuse_to_write(writer, spec->name, "starts on a new line, which a file would take for layout");
     gni_xgn_open(writer, XGN_CHAR);
     gni_xgn_put(writer, AT_NAME, spec->name);
+    gni_xgn_put(writer, AT_DESCRIPTION, spec->description);
     gni_xgn_put(writer, AT_TYPE,
                 spec->type == GN_TEXT     ? "string"
                 : spec->type == GN_VECTOR ? "vector"
                 : spec->type == GN_RECORD ? "json"
-                                          : "double");
+                                          : NULL);
     put_bound(writer, AT_HISTORY, fmax(spec->history, 1), 1);
     gni_xgn_put_text(writer, spec->text != NULL ? spec->text : gni_format_number(spec->number).text);
     gni_xgn_close(writer, XGN_CHAR);
 }
 
-static void write_place(xgn_writer *writer, gn_index index)
+static void close_with_chars(xgn_writer *writer, xgn_element element, const gn_char_spec *chars, size_t count)
 {
-    const gn_place_spec *spec = gn_net_place(writer->net, index);
-    open_part(writer, XGN_PLACE, spec->id, spec->origin);
+    enum { ROOM_FOR_A_CHAR = 72 };
+    writer->on_one_line = count == 1 && gni_xgn_column(writer) < ROOM_FOR_A_CHAR;
+    for (size_t i = 0; i < count; i++)
+        write_char(writer, &chars[i]);
+    gni_xgn_close(writer, element);
+    writer->on_one_line = false;
+}
+
+/* All that follows its id. */
+static void finish_place(xgn_writer *writer, const gn_place_spec *spec)
+{
     gni_xgn_put(writer, AT_NAME, spec->name);
-    put_number(writer, AT_PRIORITY, spec->priority, 0);
+    gni_xgn_put(writer, AT_DESCRIPTION, spec->description);
+    gni_xgn_put_number(writer, AT_PRIORITY, spec->priority, 0);
     put_bound(writer, AT_CAPACITY, spec->capacity, INFINITY);
     put_if(writer, spec->keep, AT_KEEP, "true");
     put_if(writer, spec->merge, AT_MERGE, "true");
@@ -210,45 +142,91 @@ static void write_place(xgn_writer *writer, gn_index index)
     put_function(writer, AT_ESTIMATE, &spec->estimate);
     put_subnet(writer, &spec->subnet);
     gni_xgn_put(writer, AT_ENTRY, spec->entry);
-    put_position(writer, spec->position);
-    for (size_t i = 0; i < spec->char_count; i++)
-        write_char(writer, &spec->chars[i]);
-    gni_xgn_close(writer, XGN_PLACE);
+    gni_xgn_put_position(writer, spec->position);
+    close_with_chars(writer, XGN_PLACE, spec->chars, spec->char_count);
+}
+
+/* Writes a place and takes it back. The text is in the arena, and is NULL if the place cannot share an element. */
+static const char *try_place(xgn_writer *writer, const gn_place_spec *spec)
+{
+    size_t start = writer->xml.count;
+    bool was_in_tag = writer->in_tag;
+    take_in_hand(writer, XGN_PLACE, spec->id, spec->origin);
+    gni_xgn_open(writer, XGN_PLACE);
+    size_t body = writer->xml.count;
+    finish_place(writer, spec);
+    bool may_share = gni_xgn_can_list(spec->id) && !writer->xml.failed;
+    const char *text = may_share ? gni_arena_string(&writer->arena, writer->xml.items + body) : NULL;
+    writer->xml.count = start;
+    writer->in_tag = was_in_tag;
+    return text;
+}
+
+/* Neighbours that differ only in their ids share an element. Gives how many it wrote. */
+static size_t write_places(xgn_writer *writer, gn_index first)
+{
+    enum { MOST_IN_A_LIST = 1000 };
+    const gn_place_spec *spec = gn_net_place(writer->net, first), *next;
+    const char *ids[MOST_IN_A_LIST], *text = try_place(writer, spec), *other;
+    size_t count = 0;
+    ids[count++] = spec->id;
+    while (text != NULL && count < MOST_IN_A_LIST &&
+           (next = gn_net_place(writer->net, first + (gn_index)count)) != NULL &&
+           (other = try_place(writer, next)) != NULL && strcmp(other, text) == 0)
+        ids[count++] = next->id;
+    if (count == 1) {
+        open_part(writer, XGN_PLACE, spec->id, spec->origin);
+    } else {
+        gni_xgn_open(writer, XGN_PLACE);
+        gni_xgn_put_ids(writer, AT_IDS, ids, count);
+    }
+    finish_place(writer, spec);
+    return count;
+}
+
+static void write_named_predicate(xgn_writer *writer, gn_index index)
+{
+    const gn_predicate_spec *spec = gn_net_predicate(writer->net, index);
+    open_part(writer, XGN_PREDICATE, spec->id, spec->test.origin);
+    gni_xgn_put(writer, AT_DESCRIPTION, spec->test.description);
+    if (spec->test.script != NULL)
+        gni_xgn_put_text(writer, spec->test.script);
+    gni_xgn_close(writer, XGN_PREDICATE);
 }
 
 static void write_source(xgn_writer *writer, gn_index index)
 {
-    static const char *const types[GN_SOURCE_INTERVAL + 1] = {
-        [GN_SOURCE_PERIODIC] = "periodic", [GN_SOURCE_CONDITIONAL] = "conditional", [GN_SOURCE_RANDOM] = "random"};
     const gn_source_spec *spec = gn_net_source(writer->net, index);
     xgn_element element = spec->kind == GN_SOURCE_TOKEN ? XGN_TOKEN : XGN_GENERATOR;
     open_part(writer, element, spec->id, spec->origin);
     gni_xgn_put(writer, AT_NAME, spec->name);
+    gni_xgn_put(writer, AT_DESCRIPTION, spec->description);
     gni_xgn_put(writer, AT_HOST, spec->host);
-    put_number(writer, AT_PRIORITY, spec->priority, 0);
-    put_number(writer, AT_ENTERING, spec->entering, 0);
+    gni_xgn_put_number(writer, AT_PRIORITY, spec->priority, 0);
+    gni_xgn_put_number(writer, AT_ENTERING, spec->entering, 0);
     put_bound(writer, AT_LEAVING, spec->leaving, INFINITY);
     if (element == XGN_GENERATOR) {
-        gni_xgn_put(writer, AT_TYPE, types[spec->kind]);
+        put_if(writer, spec->kind == GN_SOURCE_CONDITIONAL, AT_TYPE, "conditional");
+        put_if(writer, spec->kind == GN_SOURCE_RANDOM, AT_TYPE, "random");
         if (spec->kind == GN_SOURCE_PERIODIC)
-            put_number(writer, AT_PERIOD, spec->period, NAN);
+            gni_xgn_put_number(writer, AT_PERIOD, spec->period, NAN);
         put_function(writer, AT_PREDICATE, &spec->predicate);
         put_function(writer, AT_INTERVAL, &spec->interval);
         put_bound(writer, AT_COUNT, spec->count, INFINITY);
     }
-    for (size_t i = 0; i < spec->char_count; i++)
-        write_char(writer, &spec->chars[i]);
-    gni_xgn_close(writer, element);
+    close_with_chars(writer, element, spec->chars, spec->char_count);
 }
 
-static void write_list(xgn_writer *writer, xgn_element list, size_t count, void (*write)(xgn_writer *, gn_index))
+static void end_part(xgn_writer *writer)
 {
-    if (count == 0)
-        return;
-    gni_xgn_open(writer, list);
-    for (gn_index i = 0; i < count; i++)
+    writer->xml.failed |= writer->arena.failed || writer->scratch.failed;
+    gni_arena_release(&writer->arena);
+}
+
+static void write_each(xgn_writer *writer, size_t count, void (*write)(xgn_writer *, gn_index))
+{
+    for (gn_index i = 0; i < count; i++, end_part(writer))
         write(writer, i);
-    gni_xgn_close(writer, list);
 }
 
 static void put_settings(xgn_writer *writer, const gn_net_spec *spec)
@@ -257,8 +235,8 @@ static void put_settings(xgn_writer *writer, const gn_net_spec *spec)
     put_if(writer, spec->clock == GN_CLOCK_EVENT || spec->clock_is_stated, AT_CLOCK,
            spec->clock == GN_CLOCK_EVENT ? "event" : "stepped");
     put_bound(writer, AT_TIME, spec->horizon, NAN);
-    put_number(writer, AT_TIME_START, spec->time_start, 0);
-    put_number(writer, AT_TIME_STEP, spec->time_step, 1);
+    gni_xgn_put_number(writer, AT_TIME_START, spec->time_start, 0);
+    gni_xgn_put_number(writer, AT_TIME_STEP, spec->time_step, 1);
     put_if(writer, gntcfl, AT_LANGUAGE, "GNTCFL");
     put_if(writer, spec->outputs_as_listed, AT_OUTPUT_ORDER, "listed");
     put_if(writer, spec->outputs_by_arcs && !spec->outputs_as_listed, AT_OUTPUT_ORDER, "predicates");
@@ -283,11 +261,14 @@ static void write_net(xgn_writer *writer)
     writer->param_count = gn_net_param_count(net);
     gni_text_add(&writer->xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>");
     open_part(writer, XGN_GN, spec->name, spec->origin);
+    gni_xgn_put(writer, AT_DESCRIPTION, spec->description);
     put_settings(writer, spec);
-    write_list(writer, XGN_PARAMS, gn_net_param_count(net), write_param);
-    write_list(writer, XGN_TRANSITIONS, gn_net_transition_count(net), write_transition);
-    write_list(writer, XGN_PLACES, gn_net_place_count(net), write_place);
-    write_list(writer, XGN_TOKENS, gn_net_source_count(net), write_source);
+    write_each(writer, gn_net_param_count(net), write_param);
+    write_each(writer, gn_net_predicate_count(net), write_named_predicate);
+    write_each(writer, gn_net_transition_count(net), write_transition);
+    for (size_t i = 0; i < gn_net_place_count(net); end_part(writer))
+        i += write_places(writer, (gn_index)i);
+    write_each(writer, gn_net_source_count(net), write_source);
     for (size_t i = 0; i < gn_net_code_count(net); i++) {
         take_in_hand(writer, XGN_GN, spec->name, gn_net_code(net, i)->origin);
         gni_xgn_open(writer, XGN_FUNCTIONS);
@@ -296,6 +277,8 @@ static void write_net(xgn_writer *writer)
     }
     gni_xgn_close(writer, XGN_GN);
     gni_text_add(&writer->xml, "\n");
+    end_part(writer);
+    free(writer->scratch.items);
     if (writer->status == GN_OK && writer->xml.failed)
         writer->status = gni_fail_memory(writer->error);
 }

@@ -148,7 +148,6 @@ void gni_xgn_table_add(xgn_table *table, const char *text, int line)
     for (const char *end; *text != '\0'; text = end + (*end != '\0'), line++) {
         end = text + strcspn(text, "\n");
         xml_span content = trim((xml_span){text, end});
-        table->ruled |= content.at < content.end && is_rule(content);
         if (is_rule(content) || (table->rows.count == 0 && content.end[-1] == '=')) /* A title, as in `r1 =`. */
             continue;
         xgn_row row = {gni_arena_substring(table->arena, content.at, (size_t)(end - content.at)), .line = line};
@@ -190,10 +189,10 @@ static bool has_spaced_columns(const xgn_row *header)
     return strchr(label, ',') == NULL && *find(spaces, label, label) != '\0';
 }
 
-const xgn_row *gni_xgn_table_split(xgn_table *table)
+void gni_xgn_table_split(xgn_table *table)
 {
     if (table->rows.count == 0)
-        return NULL;
+        return;
     xgn_row *header = table->rows.items, *end = header + table->rows.count;
     bool barred = has_bar(header->text);
     const char *after_bar = gni_utf8_skip_spaces(header->text + bar(header->text));
@@ -202,7 +201,6 @@ const xgn_row *gni_xgn_table_split(xgn_table *table)
     if (spaced)
         add_cells(table, header, header->cells.items[--header->cells.count], spaces);
 
-    const xgn_row *ragged = NULL;
     size_t width = header->cells.count;
     for (xgn_row *row = header + 1; row < end; row++) {
         if (has_bar(row->text))
@@ -212,10 +210,7 @@ const xgn_row *gni_xgn_table_split(xgn_table *table)
         row->cells.count -= ends_blank(row) && (closed || row->cells.count > width);
         if ((spaced || !barred) && row->cells.count == 2 && width > 2)
             add_spaced_cells(table, row, row->cells.items[--row->cells.count], width);
-        if (row->cells.count != width && ragged == NULL)
-            ragged = row;
     }
-    return table->arena->failed ? NULL : ragged;
 }
 
 bool gni_xgn_fits_cell(const char *text)
@@ -233,8 +228,8 @@ bool gni_xgn_fits_cell(const char *text)
     return true;
 }
 
-/* Gives its width. */
-static size_t write_cell(const char *cell, bool escaped, gni_text *out)
+/* Gives its width in the file, where `<` and `&` are escaped. */
+static size_t write_cell(const char *cell, gni_text *out)
 {
     size_t start = out->count, extra = 0;
     for (const char *at = cell, *end; *at != '\0'; at = end + (*end != '\0')) {
@@ -242,45 +237,29 @@ static size_t write_cell(const char *cell, bool escaped, gni_text *out)
         xml_append(out, (xml_span){at, end});
         gni_text_add(out, *end != '\0' ? "\\|" : "");
     }
-    for (const char *at = cell; escaped && *at != '\0'; at++)
+    for (const char *at = cell; *at != '\0'; at++)
         extra += *at == '<' ? strlen("lt;") : *at == '&' ? strlen("amp;") : 0;
     return gni_utf8_count(gni_text_string(out) + start, out->count - start) + extra;
 }
 
-static void write_rule(const size_t *widths, size_t count, bool bordered, gni_text *out)
+size_t gni_xgn_table_write(const char *const *cells, size_t rows, size_t columns, gni_text *out)
 {
-    gni_text_add(out, bordered ? "|-" : "");
-    for (size_t column = 0; column < count; column++) {
-        for (size_t i = 0; i < widths[column]; i++)
-            gni_text_add(out, "-");
-        gni_text_add(out, column + 1 < count ? "-|-" : bordered ? "-|" : "");
+    size_t *widths = calloc(columns, sizeof *widths), start = out->count, total = 0;
+    out->failed |= widths == NULL;
+    for (size_t i = 0; !out->failed && i < rows * columns; i++, out->count = start) {
+        size_t width = write_cell(cells[i], out);
+        widths[i % columns] = width > widths[i % columns] ? width : widths[i % columns];
     }
-}
-
-void gni_xgn_table_write(const xgn_table *table, const char *margin, bool escaped, gni_text *out)
-{
-    size_t count = table->rows.items[0].cells.count;
-    size_t *widths = gni_arena_alloc(table->arena, count, sizeof *widths);
-    gni_text scratch = {0};
-    for (size_t i = 0; widths != NULL && i < table->rows.count * count; i++, scratch.count = 0) {
-        size_t width = write_cell(table->rows.items[i / count].cells.items[i % count], escaped, &scratch);
-        widths[i % count] = width > widths[i % count] ? width : widths[i % count];
+    for (size_t i = 0; !out->failed && i < rows * columns; i++) {
+        size_t width = write_cell(cells[i], out), column = i % columns;
+        if (column + 1 < columns)
+            gni_text_printf(out, "%*s | ", (int)(widths[column] - width), "");
+        else
+            gni_text_add(out, "\n");
+        total += i < columns ? widths[column] + strlen(" | ") : 0;
     }
-    out->failed |= widths == NULL || scratch.failed;
-    free(scratch.items);
-    for (size_t row = 0; !out->failed && row < table->rows.count; row++) {
-        gni_text_printf(out, "%s%s", margin, table->bordered ? "| " : "");
-        for (size_t column = 0; column < count; column++) {
-            size_t width = write_cell(table->rows.items[row].cells.items[column], escaped, out);
-            bool is_last = column + 1 == count;
-            if (!is_last || table->bordered || count == 1)
-                gni_text_printf(out, "%*s |%s", (int)(widths[column] - width), "", is_last ? "" : " ");
-        }
-        if (row == 0 && table->ruled) {
-            gni_text_add(out, margin);
-            write_rule(widths, count, table->bordered, out);
-        }
-    }
+    free(widths);
+    return total;
 }
 
 void gni_xgn_table_release(xgn_table *table)

@@ -16,20 +16,19 @@ typedef struct xgn_table {
     gni_arena *arena;
     GNI_ARRAY(xgn_row) rows; /* The first is the header. */
     bool bordered;           /* Its rows start with a bar, as in Markdown. */
-    bool ruled;
 } xgn_table;
 
 /** Adds whole rows, of which the first is on that line. Blank and ruled lines are left out. */
 void gni_xgn_table_add(xgn_table *table, const char *text, int line);
-/** Divides the rows into cells. Gives the first row that has not as many as the header, or NULL. */
-const xgn_row *gni_xgn_table_split(xgn_table *table);
-/** Appends the rows in aligned columns, each after `margin`. With `escaped`, `<` and `&` are as wide as in XML. */
-void gni_xgn_table_write(const xgn_table *table, const char *margin, bool escaped, gni_text *out);
+/** Divides the rows into cells. A ragged row has not as many as the header. */
+void gni_xgn_table_split(xgn_table *table);
 void gni_xgn_table_release(xgn_table *table);
 
 /** Whether it is a table and not a list of numbers: it has a bar, or names above a row with one word more. */
 bool gni_xgn_is_table(const char *text);
 /** Whether a table would give it back as it is. */
 bool gni_xgn_fits_cell(const char *text);
+/** Appends the cells in aligned columns, with a line end after each row. Gives the width. */
+size_t gni_xgn_table_write(const char *const *cells, size_t rows, size_t columns, gni_text *out);
 
 #endif

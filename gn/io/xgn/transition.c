@@ -138,8 +138,6 @@ static void read_section(xgn_reader *reader, xgn_node *node, void *context)
     } else if (node->element == XGN_PREDICATE) {
         read_predicate(reader, node, made);
     } else if (node->element == XGN_MATRIX) {
-        made->matrix_line = node->line;
-        made->has_predicates = true;
         gni_xgn_read_table(reader, node, made);
     } else if (node->element == XGN_CAPACITIES) {
         made->capacities_line = node->line;
@@ -172,11 +170,17 @@ static void add_positional_arcs(xgn_reader *reader, xgn_draft *made)
                     gni_xgn_to_function(reader, *test), test->line, made->positional_element);
 }
 
+static bool has_test(const gn_transition_spec *spec)
+{
+    const gn_function *test = &spec->default_predicate;
+    return test->script != NULL || test->description != NULL || gn_function_is_callback(test);
+}
+
 static void complete(xgn_reader *reader, xgn_draft *made)
 {
     gn_transition_spec *spec = &made->spec;
     gni_xgn_apply_tables(reader, made);
-    if (made->matrix_line > 0 && spec->default_predicate.script != NULL)
+    if (made->has_matrix && has_test(spec))
         XGN_ERROR(reader, made->matrix_line,
                   "a <matrix> gives every cell, so its transition has no 'test' or 'default'");
     if (fills_matrix(reader, made, made->positional.count, "predicates", made->positional_line))
@@ -191,6 +195,23 @@ static void complete(xgn_reader *reader, xgn_draft *made)
     spec->output_count = made->outputs.count;
     spec->arcs = made->arcs.items;
     spec->arc_count = made->arcs.count;
+}
+
+void gni_xgn_add_transition(xgn_reader *reader, xgn_draft *made, bool is_short)
+{
+    if (is_short && !made->has_predicates && !has_test(&made->spec))
+        made->spec.default_predicate.script = "true";
+    complete(reader, made);
+    gn_builder_add_transition(reader->builder, &made->spec);
+
+    free(made->inputs.items);
+    free(made->outputs.items);
+    free(made->rows.items);
+    free(made->columns.items);
+    free(made->limits.items);
+    free(made->arcs.items);
+    free(made->positional.items);
+    free(made->capacities.items);
 }
 
 void gni_xgn_read_transition(xgn_reader *reader, xgn_node *node, void *context)
@@ -221,18 +242,6 @@ void gni_xgn_read_transition(xgn_reader *reader, xgn_node *node, void *context)
     gni_xgn_read_ports(reader, gni_xgn_value(reader, node, AT_TO), node->written, &made.outputs);
     spec->default_predicate = gni_xgn_function(reader, node, AT_TEST);
     gni_xgn_each(reader, node, read_section, &made);
-    bool is_short = gni_xgn_attribute(node, AT_FROM) != NULL || gni_xgn_attribute(node, AT_TO) != NULL;
-    if (is_short && !made.has_predicates && spec->default_predicate.script == NULL)
-        spec->default_predicate.script = "true";
-    complete(reader, &made);
-    gn_builder_add_transition(reader->builder, spec);
-
-    free(made.inputs.items);
-    free(made.outputs.items);
-    free(made.rows.items);
-    free(made.columns.items);
-    free(made.limits.items);
-    free(made.arcs.items);
-    free(made.positional.items);
-    free(made.capacities.items);
+    gni_xgn_add_transition(reader, &made,
+                           gni_xgn_attribute(node, AT_FROM) != NULL || gni_xgn_attribute(node, AT_TO) != NULL);
 }

@@ -22,9 +22,12 @@ typedef struct xgn_draft {
     GNI_ARRAY(double) capacities;
     int positional_line, capacities_line, matrix_line;
     gn_element positional_element;
-    bool has_predicates;
+    bool has_predicates, has_matrix;
     bool table_is_computed; /* As a value is. */
 } xgn_draft;
+
+/** Hands it to the builder, and releases it. A short one with no predicates has every cell true. */
+void gni_xgn_add_transition(xgn_reader *reader, xgn_draft *made, bool is_short);
 
 /* matrix.c */
 /** Appends a port for each place in a list. */

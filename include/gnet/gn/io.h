@@ -25,6 +25,19 @@ gn_status gn_net_load(const char *path, const gn_load_options *options, gn_net *
 gn_status gn_net_parse(const char *xml, size_t size, const char *name, const gn_load_options *options, gn_net **out,
                        gn_error *error);
 
+/** A transition's places and matrices, written as in a model file, but without templates. Each may be NULL. */
+typedef struct gn_notation {
+    const char *from, *to;           /* Lists of places, such as "queue, l1..l5". */
+    const char *matrix, *capacities; /* Tables, whose lines are counted from that of the spec's origin. */
+} gn_notation;
+
+/** Adds a transition that has these as well as the ports and arcs of `spec`. If it has no predicates at all, every
+ *  cell is true. After an error, such as a ragged row, destroy the builder. */
+gn_status gn_builder_add_notation(gn_builder *builder, const gn_transition_spec *spec, const gn_notation *notation,
+                                  gn_error *error);
+/** Adds a place for each id in the list that is `spec->id`. */
+gn_status gn_builder_add_places(gn_builder *builder, const gn_place_spec *spec, gn_error *error);
+
 /** The net as XGN, which loads as a net that runs alike. Repeats and formulas are written out, and imported code is
  *  included. A net with a C callback is refused. The caller frees `*out`, which is NULL on failure. */
 gn_status gn_net_xml(const gn_net *net, char **out, gn_error *error);

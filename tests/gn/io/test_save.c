@@ -1,5 +1,7 @@
 /* Saving a net and loading it again changes neither its description nor its run. */
 #include "base/text.h"
+#include "tests/gn/io/behaviour.h"
+#include "tests/gn/reference/model.h"
 #include "tests/harness.h"
 #include "tests/scratch.h"
 
@@ -10,91 +12,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-
-static void add_point(gni_text *text, gn_point point)
-{
-    gni_text_printf(text, " (%a %a)", point.x, point.y);
-}
-
-static void add_string(gni_text *text, const char *string)
-{
-    gni_text_printf(text, " '%s'", string != NULL ? string : "(none)");
-}
-
-static void add_ports(gni_text *text, const gn_port *ports, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        add_string(text, ports[i].place);
-        for (size_t k = 0; k < ports[i].point_count; k++)
-            add_point(text, ports[i].points[k]);
-    }
-}
-
-/* What a short run might not show. */
-static void describe(const gn_net *net, gni_text *text)
-{
-    const gn_net_spec *spec = gn_net_describe(net);
-    gni_text_printf(text, "%s %d %a %a %a %d %d %d %d", spec->name, spec->clock, spec->time_start, spec->time_step,
-                    spec->horizon, spec->outputs_as_listed, spec->inclusive_life_time, spec->char_on_entry,
-                    spec->language);
-    for (size_t i = 0; i < gn_net_param_count(net); i++) {
-        const gn_param *param = gn_net_param(net, i);
-        add_string(text, param->text);
-        gni_text_printf(text, " %s %a\n", param->name, param->number);
-    }
-    for (gn_index i = 0; i < gn_net_place_count(net); i++) {
-        const gn_place_spec *place = gn_net_place(net, i);
-        add_string(text, place->name);
-        add_point(text, place->position);
-        gni_text_printf(text, " %s %a %a %d\n", place->id, place->priority, place->capacity, place->activity);
-    }
-    for (gn_index i = 0; i < gn_net_transition_count(net); i++) {
-        const gn_transition_spec *transition = gn_net_transition(net, i);
-        add_string(text, transition->name);
-        add_point(text, transition->position);
-        add_point(text, transition->size);
-        add_ports(text, transition->inputs, transition->input_count);
-        add_ports(text, transition->outputs, transition->output_count);
-        gni_text_printf(text, " %s %a %a %zu\n", transition->id, transition->priority, transition->life_time,
-                        transition->arc_count);
-    }
-    for (gn_index i = 0; i < gn_net_source_count(net); i++) {
-        const gn_source_spec *source = gn_net_source(net, i);
-        add_string(text, source->name);
-        gni_text_printf(text, " %s %d %a %a\n", source->id, source->kind, source->leaving, source->count);
-    }
-}
-
-static void hear(const char *printed, size_t length, void *text)
-{
-    gni_text_append(text, printed, length);
-}
-
-static void see(gn_sim *sim, const gn_event *event, void *text)
-{
-    gni_text_printf(text, "%a %d %s %u\n", event->time, event->kind, gn_token_id(sim, event->token), event->place);
-}
-
-/* The description, the first events and what they print, and the results by then. The caller frees it. */
-static char *behaviour(const gn_net *net)
-{
-    gni_text text = {0};
-    describe(net, &text);
-    gn_sim_options options = gn_sim_defaults();
-    options.console = (gn_console){.print = hear, .user = &text};
-    gn_sim *sim;
-    REQUIRE(gn_sim_create(net, &options, &sim, NULL) == GN_OK);
-    gn_sim_observe(sim, &(gn_observer){.on_event = see, .user = &text});
-    gn_status status = GN_OK;
-    for (int step = 0; step < 300 && gn_sim_stop(sim) == GN_RUNNING; step++)
-        status = gn_sim_step(sim, NULL);
-    char *json = NULL;
-    if (status == GN_OK && gn_result_json(sim, &json, NULL) == GN_OK)
-        gni_text_add(&text, json);
-    free(json);
-    gn_sim_destroy(sim);
-    return text.items;
-}
 
 /* The copy is given the name of the original's file, so that both find the same sub-nets. */
 static void expect_round_trip(gn_net *net, const char *path)
@@ -150,6 +67,24 @@ static void public_models_survive(void)
         CU_ASSERT(loaded >= 22);
 }
 
+static void random_nets_survive(void)
+{
+    ref_family *family = malloc(sizeof *family);
+    REQUIRE(family != NULL);
+    for (uint64_t seed = 1; seed <= 300; seed++) {
+        ref_random_family(family, seed, REF_JAVASCRIPT, GN_ENGINE_SUBSET);
+        if (family->count > 1) /* Sub-nets need files. */
+            continue;
+        gni_text xml = {0};
+        ref_write_xgn(&xml, &family->nets[0]);
+        gn_net *net;
+        REQUIRE(gn_net_parse(xml.items, xml.count, "random.xml", NULL, &net, NULL) == GN_OK);
+        expect_round_trip(net, "random.xml");
+        free(xml.items);
+    }
+    free(family);
+}
+
 static gn_net *finished(gn_builder *builder)
 {
     gn_net *net;
@@ -188,6 +123,46 @@ static void awkward_text_survives(void)
 {
     gn_function script = {.script = "// first\nprint('{n} {{n}} & <é>', word, f([1, 0]), token.low)"};
     expect_round_trip(net_with("p${n}\"&", script, " a\r\n]]> {n} "), "awkward.xml");
+}
+
+static void awkward_tables_survive(void)
+{
+    static const char *const ids[] = {"a1",   "a2",  "a3", "l_{n}", "l_{4}", "x y", "-",
+                                      "p..q", "b,c", "l'", "│",     "é1",    "007"};
+    static const gn_function tests[] = {
+        {.script = "true"},
+        {.script = "n > 1 || n < 0 && n != 3"},
+        {.script = "(n | 1) == 1"},
+        {.script = "'a|b' == \"{n}\""},
+        {.script = "n > 0 &&\nn < 9 // small", .description = "it is \"small\""},
+        {.script = "n > 0", .description = "n"},
+        {.script = "false", .description = "the door's shut"},
+        {.description = "a | b, or {n}"},
+        {.description = "there is a request"},
+        {.description = "late"},
+    };
+    enum { IDS = GNI_LENGTH(ids), TESTS = GNI_LENGTH(tests) };
+    for (size_t i = 0; i < (size_t)IDS * TESTS; i++) {
+        gn_net_spec spec = gn_net_defaults("tables");
+        gn_builder *builder = gn_builder_create(&spec);
+        gn_builder_add_param(builder, &(gn_param){.name = "n", .number = 2});
+        gn_port ports[4];
+        for (size_t k = 0; k < GNI_LENGTH(ports); k++) {
+            gn_place_spec place =
+                gn_place_defaults(k == i % 5 % 4 ? ids[i % IDS] : (const char *[]){"p1", "p2", "p3", "p4"}[k]);
+            ports[k] = (gn_port){.place = place.id};
+            gn_builder_add_place(builder, &place);
+        }
+        gn_transition_spec transition = gn_transition_defaults("Z");
+        transition.inputs = ports;
+        transition.outputs = ports + 2;
+        transition.input_count = transition.output_count = transition.arc_count = 2;
+        transition.arcs = (gn_arc_spec[]){{ports[0].place, ports[2].place, .predicate = tests[i / IDS]},
+                                          {ports[1].place, ports[3].place, .predicate = tests[i % 3]}};
+        transition.capacities = (double[]){1, INFINITY, 2, 3};
+        gn_builder_add_transition(builder, &transition);
+        expect_round_trip(finished(builder), "tables.xml");
+    }
 }
 
 static void a_file_in_the_saved_form_comes_back_as_it_was(void)
@@ -243,6 +218,7 @@ static void a_saved_file_meets_the_schema(void)
 int main(void)
 {
     return RUN_TESTS(TEST(cases_and_examples_survive), TEST(public_models_survive), TEST(awkward_text_survives),
+                     TEST(awkward_tables_survive), TEST(random_nets_survive),
                      TEST(a_file_in_the_saved_form_comes_back_as_it_was), TEST(what_a_file_cannot_hold_is_refused),
                      TEST(a_saved_file_meets_the_schema));
 }
