@@ -3,7 +3,7 @@
 A trial is what a user does: gnrun record, which also calibrates, and then gnrun mpi. The time to predict is the mean of
 a run just before and one just after, both without the recorder. A virtual machine's latency may triple when its cores
 are moved, so the trial in which those two differ most is set aside; of the rest, that with the median error is shown.
-All of it is wall-clock time, so the machine must be idle.
+Those are wall-clock times, so the machine must be idle.
 """
 
 from __future__ import annotations
@@ -41,18 +41,18 @@ def built(bench: Bench, name: str) -> Path:
     return program
 
 
-def nanoseconds(bench: Bench, command: Command) -> float:
-    """Of the slowest rank, without the recorder."""
+def nanoseconds(bench: Bench, command: Command, clock: str = "stopwatch") -> float:
+    """Of the slowest rank."""
     output = execute([*SETTING, f"LD_PRELOAD={built(bench, 'stopwatch.so')}", *command])
-    times = re.findall(r"^stopwatch (\d+)$", output, re.MULTILINE)
+    times = re.findall(rf"^{clock} (\d+)$", output, re.MULTILINE)
     if not times:
         raise BenchError(f"{command[-1]} did not reach MPI_Finalize")
     return max(map(float, times))
 
 
-def record(bench: Bench, command: Command, *options: str) -> tuple[Path, dict[str, float]]:
+def record(bench: Bench, command: Command) -> tuple[Path, dict[str, float]]:
     folder = bench.folder / "recording"
-    summary = json.loads(execute([*SETTING, bench.gnrun, "record", "-o", folder, "--json", *options, "--", *command]))
+    summary = json.loads(execute([*SETTING, bench.gnrun, "record", "-o", folder, "--json", "--", *command]))
     expect("the number of unmatched messages", summary["unmatched"], 0)
     return folder, summary
 
@@ -101,14 +101,15 @@ class Prediction:
 
 
 def recording_cost(bench: Bench) -> Iterator[Row]:
-    """One rank sends to itself, so that no wait for another can absorb the cost."""
+    """CPU time, the kernel's included. One rank sends to itself, so that no wait for another can absorb the cost."""
     command: Command = [LAUNCHER[0], "-n", "1", built(bench, "kernels"), "self", "8", "200000"]
-    costs = []
-    for _ in range(bench.runs):
-        plain = nanoseconds(bench, command)
-        _, summary = record(bench, command, "--no-calibration")
-        expect("the number of calls", summary["calls"], 600_002)
-        costs.append((summary["time"] - plain) / summary["calls"] / 1e3)
+    folder, calls = bench.folder / "recording", 600_002
+    recorded: Command = [bench.gnrun, "record", "-q", "-o", folder, "--", *command]
+    costs = [
+        (nanoseconds(bench, recorded, "cpu") - nanoseconds(bench, command, "cpu")) / calls / 1e3
+        for _ in range(bench.runs)
+    ]
+    expect("the number of calls", json.loads(execute([bench.gnrun, "overlap", folder, "--json"]))["calls"], calls)
     yield Row(median(costs), "us a call", 0, Baseline("our goal", CALL_MICROSECONDS, 1))
 
 

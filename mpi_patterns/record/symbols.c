@@ -5,6 +5,7 @@
 #include "mpi_patterns/record/files.h"
 #include "mpi_patterns/record/lines.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -27,10 +28,22 @@ static bool read_line(FILE *answers, char **line, size_t *room)
     return true;
 }
 
-static void add_frame(gni_text *json, const char *routine, char *place)
+/* addr2line demangles C++, but not gfortran's __MODULE_MOD_ROUTINE. */
+static const char *demangled(char *routine)
+{
+    char *joint = strncmp(routine, "__", 2) == 0 ? strstr(routine + 2, "_MOD_") : NULL;
+    if (joint == NULL)
+        return strcmp(routine, "??") != 0 ? routine : "";
+    const char *name = joint + strlen("_MOD_");
+    joint[0] = joint[1] = ':';
+    memmove(joint + 2, name, strlen(name) + 1);
+    return routine + 2;
+}
+
+static void add_frame(gni_text *json, char *routine, char *place, bool has_symbol)
 {
     gni_text_add(json, "{\"routine\": ");
-    gni_text_add_json(json, strcmp(routine, "??") != 0 ? routine : "");
+    gni_text_add_json(json, has_symbol || strncmp(place, "??", 2) != 0 ? demangled(routine) : "");
     char *colon = strrchr(place, ':'), *end = NULL;
     /* After link-time optimisation it may know the line but not the file, which would merge different sites. */
     if (colon != NULL && strtol(colon + 1, &end, 10) > 0 && strstr(place, "<artificial>") == NULL) {
@@ -42,7 +55,8 @@ static void add_frame(gni_text *json, const char *routine, char *place)
 }
 
 /* An answer is its address, and then a line with a routine and one with a place for each frame. */
-static void add_answers(gni_text *json, const char *const *addresses, size_t count, FILE *answers)
+static void add_answers(gni_text *json, const char *const *addresses, const bool *have_symbols, size_t count,
+                        FILE *answers)
 {
     char *routine = NULL, *place = NULL;
     size_t routine_room = 0, place_room = 0;
@@ -56,12 +70,37 @@ static void add_answers(gni_text *json, const char *const *addresses, size_t cou
                                          strncmp(routine, "0x", 2) != 0 && read_line(answers, &place, &place_room);
              separator = ", ") {
             gni_text_add(json, separator);
-            add_frame(json, routine, place);
+            add_frame(json, routine, place, have_symbols[i]);
         }
         gni_text_add(json, "]");
     }
     free(routine);
     free(place);
+}
+
+/* Where a function's symbol was stripped, addr2line names the one before it. nm tells where each ends. */
+static bool find_symbols(char *module, const char *const *addresses, bool *have_symbols, size_t count, FILE *input)
+{
+    FILE *symbols = tmpfile();
+    uint64_t *offsets = calloc(count, sizeof *offsets);
+    bool listed =
+        symbols != NULL && offsets != NULL &&
+        gni_run_filter((char *[]){"nm", "--print-size", "--no-sort", module, NULL}, input, symbols) &&
+        gni_run_filter((char *[]){"nm", "--print-size", "--no-sort", "--dynamic", module, NULL}, input, symbols) &&
+        fseek(symbols, 0, SEEK_SET) == 0;
+    for (size_t i = 0; listed && i < count; i++)
+        offsets[i] = strtoull(strrchr(addresses[i], '+') + 1, NULL, 16);
+    char *line = NULL, *rest;
+    for (size_t room = 0; listed && read_line(symbols, &line, &room);) {
+        uint64_t begin = strtoull(line, &rest, 16), size = strtoull(rest, NULL, 16);
+        for (size_t i = 0; i < count; i++)
+            have_symbols[i] |= offsets[i] - begin < size;
+    }
+    free(line);
+    free(offsets);
+    if (symbols != NULL)
+        fclose(symbols);
+    return listed;
 }
 
 /* The addresses are all in one module. */
@@ -73,13 +112,16 @@ static bool look_up(gni_text *json, const char *const *addresses, size_t count)
     if (access(module.text, R_OK) != 0)
         return true;
     FILE *questions = tmpfile(), *answers = tmpfile();
-    bool answered = questions != NULL && answers != NULL;
+    bool *have_symbols = calloc(count, sizeof *have_symbols);
+    bool answered = questions != NULL && answers != NULL && have_symbols != NULL;
     for (size_t i = 0; answered && i < count; i++)
         fprintf(questions, "%s\n", addresses[i] + length + 1);
     char *command[] = {"addr2line", "--addresses", "--functions", "--demangle", "--inlines", "-e", module.text, NULL};
-    answered = answered && gni_run_filter(command, questions, answers);
+    answered = answered && gni_run_filter(command, questions, answers) &&
+               find_symbols(module.text, addresses, have_symbols, count, questions);
     if (answered)
-        add_answers(json, addresses, count, answers);
+        add_answers(json, addresses, have_symbols, count, answers);
+    free(have_symbols);
     if (questions != NULL)
         fclose(questions);
     if (answers != NULL)
@@ -122,7 +164,7 @@ gn_status gnmpii_lines_look_up(const char *const *addresses, size_t count, gni_t
     free(sorted);
     if (!answered)
         return gni_fail(error, GN_ERR_FILE,
-                        "call sites have no lines, since addr2line could not be run (Debian: binutils)");
+                        "call sites have no lines, since addr2line or nm could not be run (Debian: binutils)");
     return json->failed ? gni_fail_memory(error) : GN_OK;
 }
 

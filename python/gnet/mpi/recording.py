@@ -117,7 +117,7 @@ def _own_helpers() -> Path | None:
     from importlib.metadata import distributions  # It is slow to import.
 
     files = (file for package in distributions(name="gnet") for file in package.files or ())
-    return next((str(file.locate().parent) for file in files if file.name == "gnet-recorder.so"), None)
+    return next((os.path.dirname(file.locate()) for file in files if file.name == "gnet-recorder.so"), None)
 
 
 def _page_of(measured: C, title: str) -> str:

@@ -15,8 +15,9 @@ static void mpif_h(void)
     EXPECT_STATUS(result, 0);
     EXPECT_TEXT(result.out, "30\n");
     const cJSON *overlap = expect_messages("old", 6, 240);
-    expect_site(overlap, "MPI_Isend", PROGRAMS "included.f90", 11, 6);
-    expect_site(overlap, "MPI_Allreduce", PROGRAMS "included.f90", 14, 2);
+    expect_site(overlap, "MPI_Isend", PROGRAMS "included.f90", 9, 6);
+    EXPECT_TEXT(json_text(site_of(overlap, "MPI_Isend", 9), "routine"), "halo::swap");
+    expect_site(overlap, "MPI_Allreduce", PROGRAMS "included.f90", 23, 2);
 }
 
 static void use_mpi(void)

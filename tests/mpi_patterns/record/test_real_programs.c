@@ -76,6 +76,12 @@ static void a_wrapper_shows_its_name_and_its_callers(void)
 
     overlap = expect_run(build_program("./bare", PROGRAMS "wrapped.cpp -fno-exceptions -g0"), "names", 8, 1648);
     EXPECT_TEXT(json_text(site_of(overlap, "MPI_Sendrecv_replace", 0), "routine"), "grid::swap(double*, int, int)");
+
+    /* Only _start has a symbol, and the wrapper lies after it. */
+    const char *stripped =
+        build_program("./stripped", PROGRAMS "wrapped.cpp -fno-exceptions -s -Wl,--export-dynamic-symbol=_start");
+    overlap = expect_run(stripped, "nameless", 8, 1648);
+    EXPECT_TEXT(json_text(site_of(overlap, "MPI_Sendrecv_replace", 0), "routine"), "");
 }
 
 /* The name of a call is written as it begins. */
