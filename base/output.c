@@ -205,8 +205,11 @@ gn_status gni_output_restart(gni_output *output, gn_error *error)
 static gn_status open_replacement(gni_output *output, gn_error *error)
 {
     output->target = follow_links(output->path);
-    gn_status status =
-        output->target != NULL ? gni_path_lock(output->path, &output->lock, error) : gni_fail_memory(error);
+    if (output->target == NULL)
+        return gni_fail_memory(error);
+    int lock;
+    gn_status status = gni_path_lock(output->path, &lock, error);
+    output->lock = lock;
     struct stat old;
     if (status == GN_OK && stat(output->path, &old) == 0) {
         output->old = old;
