@@ -101,7 +101,7 @@ class Builder:
         self._spec = self._describe("gn_net_spec", lib.gn_net_defaults(self._memory.text(name)), options)
         self._spec.clock_is_stated = "clock" in options
         self._parts: list[tuple[C, C]] = []  # A function of the C builder, and its spec.
-        self._subnets: list[Net] = []
+        self._subnets: list[Net] = []  # And components, whose sub-nets and functions the net also needs.
         self._place_ids: set[str] = set()
 
     def place(
@@ -204,6 +204,31 @@ class Builder:
             raise ArgumentError(f"a generator cannot have both {ways[0]} and {ways[1]}")
         kind = "interval" if "interval" in options else "conditional" if "predicate" in options else "periodic"
         return self._add_source(id, host, chars or {}, history or {}, {"kind": kind, **options})
+
+    def include(
+        self,
+        net: Net,
+        prefix: str = "",
+        joins: Mapping[str, str | tuple[str, str]] | None = None,
+        *,
+        without: str | Sequence[str] = (),
+    ) -> None:
+        """Adds the parts of another net, with `prefix` before their ids.
+
+        joins: makes each of its places one with a place of this net. A pair (to, from) replaces the place instead: its
+        feeder feeds `to`, and its taker takes from `from`.
+        without: its transitions and tokens to leave out.
+        """
+        if not isinstance(net, Net):
+            raise TypeError(f"include takes a Net, from load, component or build, not a {type(net).__name__}")
+        spec = self._describe("gn_inclusion", None, {"net": net._c, "prefix": prefix})
+        pairs = {place: (to, None) if isinstance(to, str) else to for place, to in (joins or {}).items()}
+        ends = [{"place": place, "to": to, "from": start} for place, (to, start) in pairs.items()]
+        spec.joins, spec.join_count = self._array("gn_join", ends)
+        left_out = [without] if isinstance(without, str) else list(without)
+        spec.without, spec.without_count = self._memory.texts(left_out), len(left_out)
+        self._subnets.append(net)
+        self._parts.append((lib.gn_builder_include, spec))
 
     def code(self, text: str) -> None:
         """Adds definitions of functions, in the net's language."""

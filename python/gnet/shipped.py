@@ -5,9 +5,8 @@ from __future__ import annotations
 from functools import partial
 from itertools import count, takewhile
 
-from gnet._c import C, call, decode, lib
-from gnet.errors import ArgumentError
-from gnet.net import Net, Params, parse
+from gnet._c import call, decode, encode, ffi, lib
+from gnet.net import Net, Params, Source, _read
 from gnet.record import Record, described
 
 
@@ -18,20 +17,15 @@ class Component(Record):
     xml: str
 
 
-def _all() -> dict[str, C]:
-    return {decode(found.name): found for found in takewhile(bool, map(lib.gn_component_at, count()))}
-
-
 def components() -> dict[str, Component]:
     """What `gnrun components` lists, by name."""
-    return {
-        name: Component(described(partial(call, lib.gn_component_describe), found)) for name, found in _all().items()
-    }
+    describe = partial(call, lib.gn_component_describe)
+    listed = takewhile(bool, map(lib.gn_component_at, count()))
+    return {decode(found.name): Component(described(describe, found)) for found in listed}
 
 
 def component(name: str, params: Params | None = None) -> Net:
-    """One of them as a net, with its parameters set."""
-    known = _all()
-    if (found := known.get(name.lower())) is None:
-        raise ArgumentError(f"no component {name!r} comes with gnet; it has {', '.join(known)}")
-    return parse(decode(found.xml), params, name=f"<component {name.lower()}>")
+    """One of them as a net, with its parameters set. Any warning is left to the net that includes it."""
+    pointer, problems = _read(lib.gn_component_load, [encode(name)], params or {}, "automatic", warn=False)
+    xml = ffi.string(lib.gn_component_find(encode(name), ffi.NULL).xml)
+    return Net(pointer, Source(partial(component, name), dict(params or {}), xml), problems)

@@ -30,6 +30,7 @@ static const model compiled_models[] = {
     {.path = EXAMPLE("diagnosis.xml")},
     {.path = EXAMPLE("philosophers.xml")},
     {.path = EXAMPLE("mpi/overlap.xml")},
+    {.path = SOURCE_DIR "/tests/data/composed.xml"},
 };
 
 static const model full_javascript_models[] = {

@@ -31,7 +31,7 @@ static void *copy_items(copier *self, const void *items, size_t *count, size_t s
 
 static const char *prefixed(copier *self, const char *id)
 {
-    return gni_instance_text(&self->instance, "%s%s", self->instance.prefix, id);
+    return gni_instance_join(&self->instance, self->instance.prefix, id);
 }
 
 static const char *place_id(const copier *self, const char *id)
@@ -140,10 +140,7 @@ static const char *copy_type(copier *self, gn_index index)
             gni_text_append(&type, at, length);
         at += whole;
     }
-    const char *kept = gni_instance_text(&self->instance, "%s", gni_text_string(&type));
-    self->instance.arena.failed |= type.failed;
-    free(type.items);
-    return kept;
+    return gni_instance_keep(&self->instance, type);
 }
 
 static void copy_transition(copier *self, gn_index index)

@@ -37,7 +37,30 @@ static const struct {
                1U << ID | 1U << JOINED},
 };
 
-const char *gni_instance_text(gni_instance *self, const char *format, ...)
+static const char *copy_of(gni_instance *self, const char *text, size_t length)
+{
+    const char *copy = gni_arena_substring(&self->arena, text, length);
+    return copy != NULL ? copy : "";
+}
+
+const char *gni_instance_join(gni_instance *self, const char *first, const char *second)
+{
+    char *text = gni_arena_alloc(&self->arena, strlen(first) + strlen(second) + 1, 1);
+    if (text != NULL)
+        stpcpy(stpcpy(text, first), second);
+    return text != NULL ? text : "";
+}
+
+const char *gni_instance_keep(gni_instance *self, gni_text text)
+{
+    const char *kept = copy_of(self, gni_text_string(&text), text.count);
+    self->arena.failed |= text.failed;
+    free(text.items);
+    return kept;
+}
+
+GN_PRINTF(2, 3)
+static const char *formatted(gni_instance *self, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -52,25 +75,17 @@ const char *gni_instance_text(gni_instance *self, const char *format, ...)
     return text;
 }
 
-static const char *keep(gni_instance *self, gni_text text)
-{
-    const char *kept = gni_instance_text(self, "%s", gni_text_string(&text));
-    self->arena.failed |= text.failed;
-    free(text.items);
-    return kept;
-}
-
 static const char *quoted(gni_instance *self, const char *id)
 {
     gni_text text = {0};
     for (; *id != '\0'; id++)
         gni_text_printf(&text, (unsigned char)*id < ' ' || strchr("'\\", *id) != NULL ? "\\x%02x" : "%c", *id);
-    return gni_instance_text(self, "'%s'", keep(self, text));
+    return formatted(self, "'%s'", gni_instance_keep(self, text));
 }
 
 const char *gni_instance_name(gni_instance *self, const char *name)
 {
-    return gni_instance_text(self, "%s$%zu", name, self->number);
+    return gni_instance_join(self, name, self->suffix);
 }
 
 static const char *use(gni_instance *self, helper wanted)
@@ -82,6 +97,7 @@ static const char *use(gni_instance *self, helper wanted)
 void gni_instance_open(gni_instance *self)
 {
     const gni_scripts *scripts = self->scripts;
+    self->suffix = formatted(self, "$%zu", self->number);
     for (size_t i = 0; i < scripts->params.count; i++)
         gni_names_add(&self->own, scripts->params.items[i].name, 0);
     for (size_t i = 0; i < gn_net_predicate_count(scripts->net); i++)
@@ -105,14 +121,14 @@ void gni_instance_release(gni_instance *self)
 
 static const char *text_of(gni_instance *self, const gni_piece *piece)
 {
-    return gni_instance_text(self, "%.*s", (int)piece->length, piece->start);
+    return copy_of(self, piece->start, piece->length);
 }
 
 /* The content of a string that has no escapes, or NULL. */
 static const char *plain_string(gni_instance *self, const gni_piece *piece)
 {
     bool plain = piece->kind == GNI_LEX_STRING && *piece->start != '/' && !memchr(piece->start, '\\', piece->length);
-    return plain ? gni_instance_text(self, "%.*s", (int)piece->length - 2, piece->start + 1) : NULL;
+    return plain ? copy_of(self, piece->start + 1, piece->length - 2) : NULL;
 }
 
 /* The host's id for one of the component's PLACES, TRANSITIONS or TOKENs, as a string. NULL if it has none such. */
@@ -124,14 +140,14 @@ static const char *whole_id(gni_instance *self, helper kind, const char *id)
                                       : gn_net_find_transition)(net, id);
     if (index == GN_NO_INDEX)
         return NULL;
-    return quoted(self, kind == PLACES ? self->place_ids[index] : gni_instance_text(self, "%s%s", self->prefix, id));
+    return quoted(self, kind == PLACES ? self->place_ids[index] : gni_instance_join(self, self->prefix, id));
 }
 
 static void wrap(gni_instance *self, size_t first, size_t last, helper function)
 {
     gni_piece *start = &self->pieces.items[first], *end = &self->pieces.items[last];
-    start->before = gni_instance_text(self, "%s(%s", use(self, function), start->before != NULL ? start->before : "");
-    end->after = gni_instance_text(self, "%s)", end->after != NULL ? end->after : "");
+    start->before = formatted(self, "%s(%s", use(self, function), start->before != NULL ? start->before : "");
+    end->after = formatted(self, "%s)", end->after != NULL ? end->after : "");
 }
 
 /* Translates the expression that starts at `first` and names a place: at once if it is a string. */
@@ -153,10 +169,10 @@ static void rewrite_lookup(gni_instance *self, size_t at, helper kind)
                                                             : NULL;
     const char *whole = whole_id(self, kind, id);
     if (whole == NULL && kind == TOKEN && id != NULL)
-        whole = gni_instance_text(self, "%s(%s)", use(self, TOKEN), quoted(self, id));
+        whole = formatted(self, "%s(%s)", use(self, TOKEN), quoted(self, id));
     if (whole != NULL) {
         map[1].instead = "[";
-        key->instead = gni_instance_text(self, by_name ? "%s]" : "%s", whole);
+        key->instead = formatted(self, by_name ? "%s]" : "%s", whole);
     } else if (kind != TOKEN) {
         map[-2].instead = use(self, kind);
         map[-1].instead = map->instead = "";
@@ -215,7 +231,7 @@ static void rewrite_variable(gni_instance *self, gni_piece *piece)
     const char *name = text_of(self, piece);
     if (gni_names_have(&self->own, name)) {
         const char *own = gni_instance_name(self, name);
-        piece->instead = piece->use == GNI_SHORTHAND ? gni_instance_text(self, "%s: %s", name, own) : own;
+        piece->instead = piece->use == GNI_SHORTHAND ? formatted(self, "%s: %s", name, own) : own;
     } else if (gni_piece_is(piece + 1, "( .") && gni_find_global(name) != NULL) {
         gni_names_add(self->builtins, name, 0);
     }
@@ -223,8 +239,8 @@ static void rewrite_variable(gni_instance *self, gni_piece *piece)
 
 const char *gni_instance_script(gni_instance *self, const char *script, gn_origin origin)
 {
-    if (script == NULL)
-        return NULL;
+    if (script == NULL || strcmp(script, "true") == 0 || script[strspn(script, "0123456789.")] == '\0')
+        return script;
     if (gn_net_find_predicate(self->scripts->net, script) != GN_NO_INDEX) /* Its id may be any text. */
         return gni_instance_name(self, script);
     self->arena.failed |= !gni_cut_into_pieces(&self->pieces, script);
@@ -242,7 +258,7 @@ const char *gni_instance_script(gni_instance *self, const char *script, gn_origi
     }
     gni_text text = {0};
     gni_write_pieces(&text, &self->pieces);
-    return keep(self, text);
+    return gni_instance_keep(self, text);
 }
 
 static void write_record(gni_instance *self, gni_text *code, helper kind)
@@ -256,7 +272,7 @@ static void write_record(gni_instance *self, gni_text *code, helper kind)
         if (kind != JOINED)
             gni_text_printf(code, "%s: gn.%s[%s], ", quoted(self, id), HELPERS[kind].name + 1,
                             whole_id(self, kind, id));
-        else if (strcmp(self->place_ids[i], gni_instance_text(self, "%s%s", self->prefix, id)) != 0)
+        else if (strcmp(self->place_ids[i], gni_instance_join(self, self->prefix, id)) != 0)
             gni_text_printf(code, "[gn.places[%s].id]: %s, ", quoted(self, self->place_ids[i]), quoted(self, id));
     }
     gni_text_add(code, "}; ");
@@ -282,5 +298,5 @@ const char *gni_instance_helpers(gni_instance *self)
     for (helper kind = 0; kind < HELPER_COUNT; kind++)
         if ((self->helpers & 1U << kind) != 0)
             (HELPERS[kind].code == NULL ? write_record : write_function)(self, &code, kind);
-    return keep(self, code);
+    return gni_instance_keep(self, code);
 }

@@ -18,6 +18,7 @@ typedef struct gni_instance {
     gni_problems *problems;
     gni_names *builtins; /* Gets those that the scripts use. */
 
+    const char *suffix;
     gni_names own;
     gni_arena arena; /* Holds every text that is given out. `failed` tells of any want of memory. */
     gni_pieces pieces;
@@ -26,8 +27,9 @@ typedef struct gni_instance {
 
 void gni_instance_open(gni_instance *self);
 void gni_instance_release(gni_instance *self);
-/** "" without memory. */
-const char *gni_instance_text(gni_instance *self, const char *format, ...) GN_PRINTF(2, 3);
+/* These give "" without memory. The second frees the text. */
+const char *gni_instance_join(gni_instance *self, const char *first, const char *second);
+const char *gni_instance_keep(gni_instance *self, gni_text text);
 /** What a parameter, function or global of the component is called in the host. */
 const char *gni_instance_name(gni_instance *self, const char *name);
 /** NULL stays NULL. */

@@ -127,7 +127,7 @@ static const char *const ACTIONS[] = {"token.x += ++seen#", "token.x += k#", "to
                                       "token.x += gn.places['@in'].tokens.length",
                                       "if (token.x % 3 == 0) gn.create('@back', {x: seen#})"};
 static const char *const DELAYS[] = {"k#", "exponential(k#)", "1 + token.x % 2", "1 + seen# % 3"};
-static const char *const TESTS[] = {"true", "token.x % 2 == 0", "isOdd#", "seen# > k#"};
+static const char *const TESTS[] = {"true", "token.x % 2 == 0", "isOdd#", "seen# > k#", "W#", "!W#"};
 
 static size_t below(uint64_t *state, size_t bound)
 {
@@ -142,7 +142,7 @@ static gni_text random_component(uint64_t *state)
     gni_text text = {0};
     gni_text_printf(&text, "<place id='@in' capacity='%zu'/><place id='@back' delay='1'/>", 2 + below(state, 3));
     gni_text_printf(&text, "<place id='@work' activity='communicate' char=\"%s\"", PICK(state, ACTIONS));
-    gni_text_printf(&text, " delay='%s'/>", PICK(state, DELAYS));
+    gni_text_printf(&text, " delay='%s'/><predicate id='W#'>token.x %% k# == 0</predicate>", PICK(state, DELAYS));
     gni_text_add(&text, "<transition id='@take' from='@in @back' to='@work' type='or(@in, @back)'/>");
     gni_text_printf(&text, "<transition id='@give' split='%s'>", below(state, 4) == 0 ? "true" : "false");
     gni_text_printf(&text, "<matrix>| ~ | @back\n @work | %s | true</matrix></transition>", PICK(state, TESTS));
