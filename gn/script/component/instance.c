@@ -138,7 +138,7 @@ static const char *whole_id(gni_instance *self, helper kind, const char *id)
     gn_index index = (kind == PLACES  ? gn_net_find_place
                       : kind == TOKEN ? gn_net_find_source
                                       : gn_net_find_transition)(net, id);
-    if (index == GN_NO_INDEX)
+    if (id == NULL || index == GN_NO_INDEX)
         return NULL;
     return quoted(self, kind == PLACES ? self->place_ids[index] : gni_instance_join(self, self->prefix, id));
 }

@@ -45,8 +45,10 @@ static void expect_same_bytes(const char *path)
     gn_net_load(path, NULL, &net, NULL);
     for (gn_index i = 0; net != NULL && i < gn_net_transition_count(net); i++) {
         const gn_transition_spec *transition = gn_net_transition(net, i);
-        EXPECT_TEXT(gn_element_tag(loaded, transition->element), "transition");
-        EXPECT_EQUAL(gn_element_line(loaded, transition->element), transition->origin.line);
+        bool is_included = strcmp(transition->origin.file, path) != 0;
+        EXPECT_TEXT(gn_element_tag(loaded, transition->element), is_included ? "include" : "transition");
+        if (!is_included)
+            EXPECT_EQUAL(gn_element_line(loaded, transition->element), transition->origin.line);
     }
     gn_net_destroy(net);
     gn_document_destroy(loaded);

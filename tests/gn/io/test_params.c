@@ -136,7 +136,7 @@ static void runaway_expansion_is_refused(void)
         "<repeat var='i' from='0' to='1e4'><repeat var='j' from='0' to='1e4'><place id='p'/></repeat></repeat>",
     };
     for (size_t i = 0; i < sizeof bodies / sizeof *bodies; i++) {
-        EXPECT_CONTAINS(ids_of(bodies[i]), "repeats and ranges make more than the limit");
+        EXPECT_CONTAINS(ids_of(bodies[i]), "repeats, ranges and includes make more than the limit");
         EXPECT_EQUAL(heard.error.status, GN_ERR_LIMIT);
     }
 }
