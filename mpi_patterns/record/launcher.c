@@ -10,8 +10,8 @@
 /* Those of Hydra and of Open MPI, by their number of values. */
 static const char *const KEPT[] = {
     "@(allow-run-as-root|oversubscribe|use-hwthread-cpus|bind-to-@(none|core|socket)|?(g)env@(none|all)|nolocal)",
-    "@(x|?(g)envlist|am|tune|prefix|bind-to|binding|map-by|rank-by|membind|cpu-@(set|list)|cpus-per-@(proc|rank)|"
-    "rankfile|rf|iface|@(launcher|bootstrap)?(-exec)|rmk|H|host?(s)|f|hostfile|machinefile|localhost)",
+    ("@(x|?(g)envlist|am|tune|prefix|bind-to|binding|map-by|rank-by|membind|cpu-@(set|list)|cpus-per-@(proc|rank)|"
+     "rankfile|rf|iface|@(launcher|bootstrap)?(-exec)|rmk|H|host?(s)|f|hostfile|machinefile|localhost)"),
     "@(?(g)env|?(g)?(o)mca|prtemca|pmixmca)",
 };
 

@@ -82,7 +82,7 @@ static void add_answers(gni_text *json, const char *const *addresses, const bool
 static bool find_symbols(char *module, const char *const *addresses, bool *have_symbols, size_t count, FILE *input)
 {
     FILE *symbols = tmpfile();
-    uint64_t *offsets = calloc(count, sizeof *offsets);
+    uint64_t *offsets = calloc(count + 1, sizeof *offsets);
     bool listed =
         symbols != NULL && offsets != NULL &&
         gni_run_filter((char *[]){"nm", "--print-size", "--no-sort", module, NULL}, input, symbols) &&
@@ -112,7 +112,7 @@ static bool look_up(gni_text *json, const char *const *addresses, size_t count)
     if (access(module.text, R_OK) != 0)
         return true;
     FILE *questions = tmpfile(), *answers = tmpfile();
-    bool *have_symbols = calloc(count, sizeof *have_symbols);
+    bool *have_symbols = calloc(count + 1, sizeof *have_symbols);
     bool answered = questions != NULL && answers != NULL && have_symbols != NULL;
     for (size_t i = 0; answered && i < count; i++)
         fprintf(questions, "%s\n", addresses[i] + length + 1);

@@ -22,7 +22,8 @@ rec_ranks rec_translate(MPI_Group group, MPI_Group whole)
     int size;
     PMPI_Group_size(group, &size);
     int *ranks = calloc(2 * (size_t)size + 1, sizeof *ranks);
-    if (!rec_allocated(ranks != NULL))
+    rec_allocated(ranks != NULL);
+    if (ranks == NULL)
         return (rec_ranks){0};
     for (int i = 0; i < size; i++)
         ranks[size + i] = i;

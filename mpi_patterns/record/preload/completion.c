@@ -72,7 +72,8 @@ static void complete(rec_call *call, int requests, MPI_Request *handles, MPI_Sta
     const MPI_Status *outcomes = REC_ARGUMENT(call, MPI_Status *, role);
     for (int i = 0; i < count; i++) {
         int index = rec_has(call, 'i') ? REC_ARGUMENT(call, int *, 'i')[i] : i;
-        if (handles[index] != MPI_REQUEST_NULL && !(some_failed && outcomes[i].MPI_ERROR == MPI_ERR_PENDING))
+        bool is_pending = some_failed && outcomes[i].MPI_ERROR == MPI_ERR_PENDING;
+        if (index >= 0 && index < requests && handles[index] != MPI_REQUEST_NULL && !is_pending)
             rec_finish(call, (rec_handle){(uintptr_t)handles[index], variables + index}, &outcomes[i]);
     }
 }

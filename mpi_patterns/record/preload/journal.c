@@ -74,17 +74,10 @@ static int64_t count_threads(void)
     return known ? (int64_t)folder.st_nlink : 0;
 }
 
-static void give_up(const char *why)
+void rec_give_up(const char *why)
 {
     if (atomic_exchange(&journal.open, false))
         fprintf(stderr, "gnet recorder: rank %d runs on unrecorded: %s\n", journal.rank, why);
-}
-
-bool rec_allocated(bool succeeded)
-{
-    if (!succeeded)
-        give_up(strerror(ENOMEM));
-    return succeeded;
 }
 
 static void unmap_block(void)
@@ -120,7 +113,7 @@ static GNI_COLD bool grow(void)
 {
     int programs_errno = errno, failure = map_next_block();
     if (failure != 0)
-        give_up(strerror(failure));
+        rec_give_up(strerror(failure));
     errno = programs_errno;
     return failure == 0;
 }
@@ -134,7 +127,7 @@ void rec_open(const char *folder, int rank, int ranks)
     journal.open = true;
     journal.file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (journal.file < 0) {
-        give_up(errno == EEXIST ? "a recording holds one MPI job, and this is a second" : strerror(errno));
+        rec_give_up(errno == EEXIST ? "a recording holds one MPI job, and this is a second" : strerror(errno));
     } else if (grow()) {
         gnmpii_record_header header = {
             .version = GNMPII_RECORD_VERSION, .rank = rank, .ranks = ranks, .clock_cost = clock_cost()};
@@ -250,7 +243,7 @@ void rec_begin_call(rec_thread *thread, uint32_t site, int64_t begin)
 {
     if (GNI_UNLIKELY(thread->state == NULL))
         add_thread(thread);
-    if (!journal.open)
+    if (!journal.open || thread->state == NULL)
         return;
     thread->state->subject = site;
     thread->state->span.begin = begin;

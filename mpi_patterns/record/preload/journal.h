@@ -13,8 +13,15 @@ typedef GNI_ARRAY(gnmpii_entry) rec_entries;
 void rec_open(const char *folder, int rank, int ranks);
 bool rec_is_open(void);
 void rec_close(void);
-/** Ends the recording here and says so, unless the allocation succeeded. Gives that back. */
-bool rec_allocated(bool succeeded);
+/** Ends the recording here, and says why. */
+void rec_give_up(const char *why);
+
+static inline bool rec_allocated(bool succeeded)
+{
+    if (!succeeded)
+        rec_give_up("out of memory");
+    return succeeded;
+}
 
 /** Until this is called, the lock costs nothing and guards nothing. */
 void rec_expect_threads(void);

@@ -43,6 +43,7 @@ static void threads_do_not_replay_as_a_deadlock(void)
     EXPECT_TEXT(result.out, "finished\n");
     expect_messages("multiple", 80, 80 * MIB);
     expect_run(CORNERS, "threads", 40, 40 * MIB);
+    EXPECT_EQUAL(json_number(expect_run(CORNERS, "threads-coll", 0, 0), "collectives"), 800);
 }
 
 static void nothing_is_certainly_exposed_beside_another_thread(void)

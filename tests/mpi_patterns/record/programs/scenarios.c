@@ -8,8 +8,6 @@
 #include <string.h>
 #include <time.h>
 
-// NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it knows only MPI_Wait and MPI_Waitall.
-
 #define CHECK(condition) ((condition) ? (void)0 : (void)MPI_Abort(MPI_COMM_WORLD, __LINE__ % 100 + 100))
 #define WORLD MPI_COMM_WORLD
 
@@ -336,5 +334,3 @@ int main(int argc, char **argv)
     MPI_Finalize();
     return argc > 2 ? (int)strtol(argv[2], NULL, 10) : 0;
 }
-
-// NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
