@@ -10,6 +10,8 @@ from __future__ import annotations
 
 import json
 import re
+import resource
+import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -30,6 +32,7 @@ LAUNCHER = ("mpiexec.mpich", "-n", "2")
 SPARE_TRIALS = 1
 ERROR_PERCENT = 10
 CALL_MICROSECONDS = 0.2
+ANALYSIS_SECONDS = 5
 
 
 def built(bench: Bench, name: str) -> Path:
@@ -113,6 +116,21 @@ def recording_cost(bench: Bench) -> Iterator[Row]:
     yield Row(median(costs), "us a call", 0, Baseline("our goal", CALL_MICROSECONDS, 1))
 
 
+def analysis_time(bench: Bench) -> Iterator[Row]:
+    """CPU time, the kernel's included, since reading the files and getting memory take much of it."""
+    folder, steps = bench.folder / "long-recording", 1_666_666
+    program: Command = [*LAUNCHER, built(bench, "kernels"), "self", "8", str(steps)]
+    execute([*SETTING, bench.gnrun, "record", "-q", "--no-calibration", "-o", folder, "--", *program])
+    seconds = []
+    for _ in range(bench.runs):
+        before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_stime
+        usage = bench.once([bench.gnrun, "overlap", folder, "--machine", "cluster", "--json"])
+        seconds.append(usage.seconds + resource.getrusage(resource.RUSAGE_CHILDREN).ru_stime - before)
+        expect("the number of calls", json.loads(usage.output)["calls"], 10_000_000)
+    shutil.rmtree(folder)
+    yield Row(median(seconds), "s", usage.peak_mib, Baseline("our goal", ANALYSIS_SECONDS, 1))
+
+
 PROGRAMS = [
     ("netpipe", "NetPIPE's ping-pong, from 1 byte to 256 KiB", "netpipe", "-n 50 -p 0 -u 262144"),
     ("halo-blocking", "the heat solver, with rows of 4 KiB", "halo", "blocking 512 8 10000"),
@@ -132,6 +150,7 @@ GROUP = Group(
     [
         *(Workload(f"predict-{name}", what, Prediction(program, rest)) for name, what, program, rest in PROGRAMS),
         Workload("record-cost", "what the recorder adds to a call", recording_cost),
+        Workload("record-analysis", "gnrun overlap on 10 million recorded calls", analysis_time),
     ],
     peers={"netpipe": "NetPIPE for MPICH, if NPmpich2 is not on the PATH"},
 )

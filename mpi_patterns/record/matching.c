@@ -9,46 +9,70 @@
 /* A receive that follows its probe within so many nanoseconds does the waiting for both. */
 enum { PROMPTLY = 10000 };
 
+/* A search that must pass over other tags leaves an entry for each. Beyond so many, those that are spent are dropped.
+ */
+enum { MOST_SPENT_TAGS = 1024 };
+
 typedef struct envelope {
-    uint32_t comm, from, to, tag, traffic;
+    uint32_t comm, from, to, traffic, tag;
 } envelope;
 
-/* The sends that have no receive yet, linked by their `partner`. */
+/* Sends that have no receive yet, linked by their `partner`. */
 typedef struct channel {
     uint32_t first, last;
     uint32_t probe; /* The earliest that found the first. */
 } channel;
 
+typedef struct channel_table {
+    gni_arena envelopes;
+    gni_map numbers;
+    GNI_ARRAY(channel) channels;
+} channel_table;
+
+/* Most messages are received in the order in which they were sent. Only the others are sorted by their tags, which
+ * may all differ. */
 typedef struct matcher {
     gnmpi_recording *recording;
-    gni_arena envelopes;
-    gni_map channel_numbers;
-    GNI_ARRAY(channel) channels;
+    channel_table of_any_tag, by_tag;
+    size_t sorted_sends;
 } matcher;
 
-static envelope envelope_of(const gnmpi_recording *recording, const gnmpii_recorded_operation *operation)
+static void clear_table(channel_table *table)
+{
+    gni_arena_release(&table->envelopes);
+    gni_map_release(&table->numbers);
+    free(table->channels.items);
+    *table = (channel_table){0};
+}
+
+static envelope envelope_of(const gnmpi_recording *recording, const gnmpii_recorded_operation *operation, int tag)
 {
     uint32_t peer = gnmpii_peer_of(recording, operation);
     bool sends = operation->kind == GNMPII_SEND;
     return (envelope){operation->comm, sends ? operation->rank : peer, sends ? peer : operation->rank,
-                      (uint32_t)operation->tag, operation->traffic};
+                      operation->traffic, (uint32_t)tag};
 }
 
-static bool queue_send(matcher *self, uint32_t send)
+static channel *find_channel(const channel_table *table, envelope key)
 {
-    gnmpii_recorded_operation *operations = self->recording->operations.items;
-    envelope key = envelope_of(self->recording, &operations[send]);
-    uint32_t number = gni_map_find(&self->channel_numbers, (const char *)&key, sizeof key);
+    uint32_t number = gni_map_find(&table->numbers, (const char *)&key, sizeof key);
+    return number < table->channels.count ? &table->channels.items[number] : NULL;
+}
+
+static bool queue_send(gnmpi_recording *recording, channel_table *table, uint32_t send, int tag)
+{
+    gnmpii_recorded_operation *operations = recording->operations.items;
+    envelope key = envelope_of(recording, &operations[send], tag);
+    channel *queue = find_channel(table, key);
     operations[send].partner = GNMPII_NONE;
-    if (number < self->channels.count) {
-        channel *queue = &self->channels.items[number];
-        operations[queue->last].partner = send;
+    if (queue != NULL) {
+        *(queue->first != GNMPII_NONE ? &operations[queue->last].partner : &queue->first) = send;
         queue->last = send;
         return true;
     }
-    const char *kept = gni_arena_copy(&self->envelopes, &key, 1, sizeof key);
-    return kept != NULL && gni_map_set(&self->channel_numbers, kept, sizeof key, (uint32_t)self->channels.count) &&
-           GNI_PUSH(self->channels, (channel){send, send, GNMPII_NONE});
+    const char *kept = gni_arena_copy(&table->envelopes, &key, 1, sizeof key);
+    return kept != NULL && gni_map_set(&table->numbers, kept, sizeof key, (uint32_t)table->channels.count) &&
+           GNI_PUSH(table->channels, (channel){send, send, GNMPII_NONE});
 }
 
 static bool follows_promptly(const gnmpi_recording *recording, const gnmpii_recorded_operation *receive,
@@ -74,19 +98,43 @@ static void take_send(gnmpi_recording *recording, channel *queue, uint32_t recei
     }
 }
 
-/* For a receive or a probe. */
-static void seek_send(matcher *self, uint32_t seeker)
+/* Moves the first send of a channel to that of its tag, where there is none before it if a probe has found it. */
+static bool sort_first(matcher *self, channel *queue)
 {
-    const gnmpii_recorded_operation *operation = &self->recording->operations.items[seeker];
-    envelope key = envelope_of(self->recording, operation);
-    uint32_t number = gni_map_find(&self->channel_numbers, (const char *)&key, sizeof key);
-    if (number >= self->channels.count || self->channels.items[number].first == GNMPII_NONE)
-        return;
-    channel *queue = &self->channels.items[number];
-    if (operation->kind == GNMPII_RECEIVE)
-        take_send(self->recording, queue, seeker);
-    else if (queue->probe == GNMPII_NONE)
+    const gnmpii_recorded_operation *send = &self->recording->operations.items[queue->first];
+    channel before = *queue;
+    *queue = (channel){send->partner, queue->last, GNMPII_NONE};
+    self->sorted_sends++;
+    if (!queue_send(self->recording, &self->by_tag, before.first, send->tag))
+        return false;
+    if (before.probe != GNMPII_NONE)
+        find_channel(&self->by_tag, envelope_of(self->recording, send, send->tag))->probe = before.probe;
+    return true;
+}
+
+/* For a receive or a probe. False without memory. */
+static bool seek_send(matcher *self, uint32_t seeker)
+{
+    gnmpi_recording *recording = self->recording;
+    const gnmpii_recorded_operation *operations = recording->operations.items, *own = &operations[seeker];
+    channel *queue = self->sorted_sends > 0 ? find_channel(&self->by_tag, envelope_of(recording, own, own->tag)) : NULL;
+    bool is_sorted = queue != NULL && queue->first != GNMPII_NONE;
+    if (!is_sorted)
+        queue = find_channel(&self->of_any_tag, envelope_of(recording, own, 0));
+    while (queue != NULL && queue->first != GNMPII_NONE && operations[queue->first].tag != own->tag)
+        if (!sort_first(self, queue))
+            return false;
+    if (queue == NULL || queue->first == GNMPII_NONE)
+        return true;
+    if (own->kind == GNMPII_RECEIVE) {
+        take_send(recording, queue, seeker);
+        self->sorted_sends -= is_sorted;
+    } else if (queue->probe == GNMPII_NONE) {
         queue->probe = seeker;
+    }
+    if (self->sorted_sends == 0 && self->by_tag.channels.count > MOST_SPENT_TAGS)
+        clear_table(&self->by_tag);
+    return true;
 }
 
 static bool is_live(const gnmpii_recorded_operation *operation, gnmpii_operation_kind kind)
@@ -99,14 +147,13 @@ static bool match_messages(gnmpi_recording *recording)
     matcher self = {.recording = recording};
     bool done = true;
     for (uint32_t i = 0; i < recording->operations.count && done; i++)
-        done = !is_live(&recording->operations.items[i], GNMPII_SEND) || queue_send(&self, i);
+        done = !is_live(&recording->operations.items[i], GNMPII_SEND) || queue_send(recording, &self.of_any_tag, i, 0);
     for (uint32_t i = 0; i < recording->operations.count && done; i++)
         if (is_live(&recording->operations.items[i], GNMPII_RECEIVE) ||
             is_live(&recording->operations.items[i], GNMPII_PROBE))
-            seek_send(&self, i);
-    gni_arena_release(&self.envelopes);
-    gni_map_release(&self.channel_numbers);
-    free(self.channels.items);
+            done = seek_send(&self, i);
+    clear_table(&self.of_any_tag);
+    clear_table(&self.by_tag);
     return done;
 }
 

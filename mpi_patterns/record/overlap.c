@@ -20,10 +20,19 @@ typedef struct demand {
     bool rendezvous;
 } demand;
 
+enum { REMEMBERED_COLLECTIVES = 256 };
+
+typedef struct remembered {
+    const operation *collective;
+    demand asked;
+} remembered;
+
 typedef struct survey {
     const gnmpi_recording *recording;
     gnmpii_cost_model costs;
     gnmpi_program *scratch; /* Takes the messages of one collective at a time. */
+    remembered
+        collectives[REMEMBERED_COLLECTIVES]; /* Programs repeat a few, and each may have a message for every rank. */
 } survey;
 
 static double computation_in(const gnmpi_recording *recording, const operation *of, window span)
@@ -106,7 +115,7 @@ static ifs_times bound_one_sided(survey *self, const operation *own)
     return bound(self->recording, own, demand_of(self, (double)own->bytes, false, one_host), life, life);
 }
 
-static ifs_times bound_collective(survey *self, const operation *own)
+static demand demand_of_collective(survey *self, const operation *own)
 {
     gnmpii_flow *flow = &self->scratch->flow;
     gnmpii_add_recorded_collective(self->scratch, self->recording, own);
@@ -121,8 +130,24 @@ static ifs_times bound_collective(survey *self, const operation *own)
         sum.flight += asked.flight;
     }
     gnmpii_flow_forget(flow);
+    return sum;
+}
+
+static bool are_alike(const operation *a, const operation *b)
+{
+    return a->rank == b->rank && a->comm == b->comm && a->tag == b->tag && a->peer == b->peer && a->bytes == b->bytes &&
+           a->sizes == b->sizes;
+}
+
+static ifs_times bound_collective(survey *self, const operation *own)
+{
+    uint32_t hash =
+        gni_hash_bits((uint64_t)own->bytes << 32 | (own->comm << 16 ^ (uint32_t)own->peer << 5 ^ (uint32_t)own->tag));
+    remembered *known = &self->collectives[hash % REMEMBERED_COLLECTIVES];
+    if (known->collective == NULL || !are_alike(known->collective, own))
+        *known = (remembered){own, demand_of_collective(self, own)};
     window life = gnmpii_life_of(self->recording, own);
-    return bound(self->recording, own, sum, life, life);
+    return bound(self->recording, own, known->asked, life, life);
 }
 
 static ifs_times bound_operation(survey *self, const operation *own)
@@ -176,7 +201,7 @@ gn_status gnmpi_recording_overlap(const gnmpi_recording *recording, const gnmpi_
     gn_status status = gnmpi_machine_check(machine, error);
     if (status != GN_OK)
         return status;
-    survey self = {recording, gnmpii_cost_model_for(machine, 0), gnmpi_program_create(recording->run.ranks)};
+    survey self = {recording, gnmpii_cost_model_for(machine, 0), .scratch = gnmpi_program_create(recording->run.ranks)};
     for (size_t site = 0; site < recording->sites.count; site++)
         sites[site] = (ifs_times){0};
     for (int rank = 0; rank < recording->run.ranks; rank++) {

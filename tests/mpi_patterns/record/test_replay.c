@@ -194,6 +194,30 @@ static void communicators_have_no_limit_and_stay_apart(void)
     EXPECT_EQUAL(replay().messages, COMMS); /* A receive that took another's message would be too small. */
 }
 
+/* Messages say their number in their size, and are received a few at a time in reverse. Some share a tag. */
+static void a_receive_takes_the_first_message_of_its_tag(void)
+{
+    enum { MESSAGES = 6000, BATCH = 6, TAGS_IN_BATCH = 3 };
+    begin(2);
+    for (int rank = 0; rank < 2; rank++) {
+        begin_rank(rank);
+        for (int i = 0; i < MESSAGES; i++) {
+            int tag = i - i % BATCH + (rank == 0 ? i : MESSAGES - 1 - i) % TAGS_IN_BATCH;
+            gnmpii_record_start(builder, &(gnmpii_started){rank == 0 ? GNMPII_SEND : GNMPII_RECEIVE, .comm = world,
+                                                           .peer = 1 - rank, .tag = tag, .bytes = i});
+            call(0, 0);
+        }
+        finalize(0);
+    }
+    prepare();
+    int wrong = 0;
+    for (int i = 0; i < MESSAGES; i++) {
+        int place = i % TAGS_IN_BATCH;
+        wrong += recording->operations.items[MESSAGES + i].bytes != i - place + (TAGS_IN_BATCH - 1 - place);
+    }
+    EXPECT_EQUAL(wrong, 0);
+}
+
 /* A hundred tests, each after a pause of which it has a CPU for `busy`. The last succeeds. */
 static double computation_between_tests(int64_t pause, int64_t busy)
 {
@@ -389,8 +413,9 @@ int main(void)
     return RUN_TESTS(
         TEST(a_synchronous_send_waits_for_its_receive), TEST(a_probe_waits_for_its_message),
         TEST(a_one_sided_transfer_needs_its_target_only_if_it_did), TEST(time_that_a_call_keeps_is_not_computation),
-        TEST(communicators_have_no_limit_and_stay_apart), TEST(a_loop_that_spins_or_sleeps_between_tests_only_waits),
-        TEST(a_killed_run_says_where_each_rank_was), TEST(a_thread_that_waits_for_another_does_not_compute),
-        TEST(what_another_thread_may_hide_is_uncertain), TEST(a_correct_program_with_threads_never_deadlocks),
+        TEST(communicators_have_no_limit_and_stay_apart), TEST(a_receive_takes_the_first_message_of_its_tag),
+        TEST(a_loop_that_spins_or_sleeps_between_tests_only_waits), TEST(a_killed_run_says_where_each_rank_was),
+        TEST(a_thread_that_waits_for_another_does_not_compute), TEST(what_another_thread_may_hide_is_uncertain),
+        TEST(a_correct_program_with_threads_never_deadlocks),
         TEST(threads_elsewhere_do_not_hide_a_programs_own_deadlock));
 }
