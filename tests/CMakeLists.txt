@@ -101,5 +101,5 @@ if(GNET_SYSTEM_PYTHON AND NOT GNET_SANITIZE)
                   ${CMAKE_C_COMPILER} ${page})
   endforeach()
   # MPI ranks wait by spinning, and crawl when they share a core.
-  set_tests_properties(manual/tutorial manual/recording PROPERTIES RUN_SERIAL ON)
+  set_tests_properties(manual/tutorial manual/recording manual/replay PROPERTIES RUN_SERIAL ON)
 endif()
