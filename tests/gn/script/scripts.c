@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 static struct {
@@ -119,4 +121,14 @@ script_outcome run_script(const char *code, const char *action, const script_set
     script_outcome outcome = run_model_text(gni_text_string(&xml), setup);
     free(xml.items);
     return outcome;
+}
+
+script_outcome run_model_format(const char *format, ...)
+{
+    char xml[4096];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(xml, sizeof xml, format, arguments);
+    va_end(arguments);
+    return run_model_text(xml, NULL);
 }

@@ -31,6 +31,7 @@ void choose_engine(gn_engine engine);
 script_outcome run_model_file(const char *path, const script_setup *setup);
 /** The model is called model.xml. */
 script_outcome run_model_text(const char *xml, const script_setup *setup);
+script_outcome run_model_format(const char *format, ...) GN_PRINTF(1, 2);
 
 /** Runs the code, which starts on line 1, in a net where the token t (x = 3, word = "hi", list = [1 2]) goes from a to
  *  b at time 1. It arrives with `action` as b's function. The places c and `tight`, of capacity 1, stand apart. */

@@ -2,26 +2,12 @@
 #include "gn/script/quickjs/engine.h"
 #include "tests/gn/script/scripts.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 #define MOVE(predicate)                                                                                                \
     "<transitions><transition id='Z' moves='all'><inputs><input ref='a'/></inputs><outputs><output ref='b'/>"          \
     "</outputs><predicates><predicate input='a' output='b'><![CDATA[" predicate "]]></predicate></predicates>"         \
     "</transition></transitions>"
-
-static script_outcome run_formatted(const char *format, ...) GN_PRINTF(1, 2);
-
-static script_outcome run_formatted(const char *format, ...)
-{
-    char xml[4096];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(xml, sizeof xml, format, arguments);
-    va_end(arguments);
-    return run_model_text(xml, NULL);
-}
 
 /* Token n is held from step n to step n + 3, so whole numbers tell what each test must give. */
 static void times_act_as_whole_numbers_in_any_unit(void)
@@ -44,7 +30,7 @@ static void times_act_as_whole_numbers_in_any_unit(void)
         "isTiny(1e-30) &amp;&amp; time > 0",
     };
     for (size_t i = 0; i < GNI_LENGTH(tests) * GNI_LENGTH(units); i++) {
-        script_outcome outcome = run_formatted(
+        script_outcome outcome = run_model_format(
             "<gn clock='event' charOnEntry='true'><params><param name='u' value='%s'/></params><places>"
             "<place id='a' delay='3 * u' char='token.since = time; token.n = made++'/><place id='b' char='"
             "token.waited = time - token.since; token.ended = gn.time; log.push({waits: [token.waited]});"
@@ -71,10 +57,10 @@ static void slips_that_only_a_run_can_see_fail(void)
                                            {"(token.whole ^ 1) == 2 && token.id + token.whole == 't3'", NULL}};
     for (size_t i = 0; i < GNI_LENGTH(cases); i++) {
         script_outcome outcome =
-            run_formatted("<gn charOnEntry='true'><places><place id='a' char='token.whole = 3; token.half = "
-                          "token.whole / 6; token.order = {no: 1}'/><place id='b'/></places>" MOVE("%s") //
-                          "<tokens><token id='t' host='a'/></tokens></gn>",
-                          cases[i][0]);
+            run_model_format("<gn charOnEntry='true'><places><place id='a' char='token.whole = 3; token.half = "
+                             "token.whole / 6; token.order = {no: 1}'/><place id='b'/></places>" MOVE("%s") //
+                             "<tokens><token id='t' host='a'/></tokens></gn>",
+                             cases[i][0]);
         CU_ASSERT(cases[i][1] != NULL ? strstr(outcome.errors, cases[i][1]) != NULL
                                       : strstr(outcome.trace, "t>b") != NULL);
     }
@@ -86,7 +72,7 @@ static void a_merge_key_follows_changes_to_its_record(void)
                                           "Object.assign(first.line, {no: 7})",
                                           "delete first.line.no; first.line.no = 7"};
     for (size_t i = 0; i < GNI_LENGTH(changes); i++) {
-        script_outcome outcome = run_formatted(
+        script_outcome outcome = run_model_format(
             "<gn clock='event' charOnEntry='true'><places><place id='a' char='make(token)'/><place id='b' keep='true' "
             "merge='true' mergeKey='token.order.line.no' mergeRule='print(absorber.id, newcomer.id)'/></places>" //
             MOVE("true") "<tokens><generator id='g' host='a' interval='1' count='8'/></tokens><functions>"
@@ -105,7 +91,7 @@ static void a_merge_key_follows_its_own_part_of_a_table(void)
                                             {"[]", "table[k] = k", "table.fill(k, 3, 4)"},
                                             {"{}", "table[k] = k", "table[3] = k"}};
     for (size_t i = 0; i < GNI_LENGTH(tables); i++) {
-        script_outcome outcome = run_formatted(
+        script_outcome outcome = run_model_format(
             "<gn clock='event' charOnEntry='true'><places><place id='a' char='%s; if (k == 99999) %s; token.no = k++'/>"
             "<place id='b' keep='true' merge='true' mergeKey='table[token.no]' "
             "mergeRule='print(absorber.id)'/></places>" //
@@ -126,7 +112,7 @@ static void a_drawn_delay_is_found_wherever_it_is_drawn(void)
                  {"arrow", true},        {"Math.ceil(outer())", false}, {"Math.random() &lt; 0.5 ? 1 : 2", false},
                  {"t => inner()", true}, {"randomInt(1, 3)", false}};
     for (size_t i = 0; i < GNI_LENGTH(cases); i++) {
-        script_outcome outcome = run_formatted(
+        script_outcome outcome = run_model_format(
             "<gn><places><place id='a' char='token.need = inner()'/><place id='b' delay='%s'/></places>" MOVE("true") //
             "<functions>function outer() { const d = inner(); return Math.floor(1.5) + d }\n"
             "function inner() { return exponential(1) }\nconst arrow = () => uniform(1, 2)</functions></gn>",
@@ -140,7 +126,7 @@ static void a_drawn_delay_is_found_wherever_it_is_drawn(void)
 static void equal_scripts_all_ignore_rounding(void)
 {
     const char *script = "late = time / 0.1; print(late)";
-    script_outcome outcome = run_formatted(
+    script_outcome outcome = run_model_format(
         "<gn clock='event' charOnEntry='true'><places><place id='a' delay='0.1' char='%s'/><place id='b' char='%s'/>"
         "</places>" MOVE("true") "<tokens><token id='t' host='a' entering='0.2'/></tokens></gn>",
         script, script);

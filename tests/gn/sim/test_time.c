@@ -6,7 +6,6 @@
 #include "tests/scratch.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -105,16 +104,8 @@ static void the_unit_does_not_change_a_trace(void)
             expect_same_trace(seed, UNITS[unit], 300);
 }
 
-static script_outcome run_formatted(const char *format, ...) GN_PRINTF(1, 2);
-
-static script_outcome run_formatted(const char *format, ...)
+static script_outcome expect_no_error(script_outcome outcome)
 {
-    char xml[2048];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(xml, sizeof xml, format, arguments);
-    va_end(arguments);
-    script_outcome outcome = run_model_text(xml, NULL);
     EXPECT_TEXT(outcome.errors, "");
     REQUIRE(outcome.sim != NULL);
     return outcome;
@@ -131,9 +122,9 @@ static void ties_survive_a_million_sums(void)
                                     "host='b' interval='%s' count='%d'/></tokens></gn>";
     static const char *const times[][2] = {{"0.1", "0.3"}, {"0.0011", "0.0033"}, {"1/60", "3 * (1/60)"}};
     for (size_t i = 0; i < GNI_LENGTH(times); i++) {
-        script_outcome outcome = run_formatted(GENERATOR, times[i][0], 1000003);
+        script_outcome outcome = expect_no_error(run_model_format(GENERATOR, times[i][0], 1000003));
         double many_sums = gn_sim_time(outcome.sim);
-        outcome = run_formatted(GENERATOR, times[i][1], 333335);
+        outcome = expect_no_error(run_model_format(GENERATOR, times[i][1], 333335));
         EXPECT_EQUAL(gn_sim_time(outcome.sim), many_sums);
         EXPECT_EQUAL(many_sums, ((double[]){100000.2, 1100.0022, 16666.7})[i]);
     }
@@ -146,12 +137,12 @@ static void times_that_differ_keep_their_order(void)
                                            {"1700000000.123455", "1700000000.123456"},
                                            {"1e-30", "1.00001e-30"}};
     for (size_t i = 0; i < GNI_LENGTH(pairs); i++) {
-        script_outcome outcome = run_formatted(
+        script_outcome outcome = expect_no_error(run_model_format(
             "<gn clock='event'><places><place id='a'/><place id='b'/><place id='Z_lost'/></places>"
             "<transitions>" LINK("Z", "a", "b",
                                  "") "</transitions><tokens><token id='late' host='a' entering='%s' "
                                      "priority='1'/><token id='early' host='a' entering='%s'/></tokens></gn>",
-            pairs[i][1], pairs[i][0]);
+            pairs[i][1], pairs[i][0]));
         CU_ASSERT(strstr(outcome.trace, "early") < strstr(outcome.trace, "late"));
     }
 }
@@ -168,9 +159,10 @@ static void a_periodic_generator_makes_a_token_for_each_period(void)
                  {"time='2.1' clock='event'", "0.7", 3},
                  {"time='3' timeStep='0.1'", "0.3", 10}};
     for (size_t i = 0; i < GNI_LENGTH(cases); i++)
-        EXPECT_EQUAL(entered(run_formatted("<gn %s><places><place id='a'/></places><tokens><generator id='g' host='a' "
-                                           "period='%s'/></tokens></gn>",
-                                           cases[i].net, cases[i].period),
+        EXPECT_EQUAL(entered(expect_no_error(run_model_format(
+                                 "<gn %s><places><place id='a'/></places><tokens><generator id='g' host='a' "
+                                 "period='%s'/></tokens></gn>",
+                                 cases[i].net, cases[i].period)),
                              0),
                      cases[i].tokens);
 }
@@ -181,13 +173,13 @@ static void a_script_sees_an_age_that_has_been_reached(void)
                                         "0.2 == gn.time - token.since", "!(time - token.since > 2 * 0.1)",
                                         "const age = time - token.since; age >= 0.2"};
     for (size_t i = 0; i < GNI_LENGTH(tests); i++) {
-        script_outcome outcome = run_formatted(
+        script_outcome outcome = expect_no_error(run_model_format(
             "<gn clock='event' charOnEntry='true'><places><place id='oven' char='token.since = time' delay='0.2'/>"
             "<place id='out'/></places><transitions><transition id='Z' moves='all'><inputs><input ref='oven'/></inputs>"
             "<outputs><output ref='out'/></outputs><predicates default='%s'/></transition></transitions><tokens>"
             "<token id='loaf' host='oven' entering='0.5'/>"
             "<generator id='g' host='oven' interval='exponential(10)' count='20000'/></tokens></gn>",
-            tests[i]);
+            tests[i]));
         EXPECT_EQUAL(entered(outcome, 1), 20001);
     }
 }
