@@ -1,4 +1,5 @@
 /* gnrun draw MODEL -o FILE */
+#include "base/error.h"
 #include "cli/commands/commands.h"
 #include "cli/support/files.h"
 #include "cli/support/load.h"
@@ -47,16 +48,40 @@ static int draw_net(const gn_net *net, gn_draw_options *options, const char *pat
     return status == GN_OK ? CLI_DONE : cli_fail(&error);
 }
 
+/* The file is saved only if it still loads. Gives the net as it then is, or NULL after a message. */
+static gn_net *write_layout(const gn_net *net, cli_model model, const gn_draw_options *options)
+{
+    gn_document *document = NULL;
+    gn_net *drawn = NULL;
+    gn_error error;
+    gn_load_options loading = {.params = model.params->items, .param_count = model.params->count};
+    gn_status status = gn_net_describe(net)->element != GN_NO_ELEMENT
+                           ? gn_document_load(model.path, &document, &error)
+                           : gni_fail_at(&error, GN_ERR_FILE, (gn_origin){.file = model.path},
+                                         "a layout is written only into XGN, which 'gnrun convert' makes");
+    status = status ? status : gn_document_write_layout(document, net, options, &error);
+    status = status ? status : gn_document_build(document, &loading, &drawn, &error);
+    status = status ? status : gn_document_save(document, model.path, &error);
+    gn_document_destroy(document);
+    if (status == GN_OK)
+        return drawn;
+    gn_net_destroy(drawn);
+    cli_fail(&error);
+    return NULL;
+}
+
 static int draw(const cli_command *command, char **arguments)
 {
     const char *model = NULL, *path = NULL;
     cli_settings params = {0};
     gn_draw_options drawing = {0};
+    bool writes_layout = false;
     const cli_option options[] = {
         {"MODEL", NULL, "The file of the net", cli_text(&model)},
         {"-o, --output", "FILE", ".svg, .png, .pdf, .tex (TikZ) or .dot; without it, SVG on standard output",
          cli_text(&path)},
         {"--layout", "WHICH", "own (the file's coordinates), fresh, or auto (default)", {read_layout, &drawing.layout}},
+        {"--write-layout", NULL, "Store the positions in the model's file", cli_flag(&writes_layout)},
         {"--tokens", NULL, "Show the tokens in the places where they enter", cli_flag(&drawing.tokens)},
         {"--capacities", NULL, "Show the places' capacities", cli_flag(&drawing.capacities)},
         {"--dpi", "N", "In .png: pixels in an inch (default 300)", cli_number(&drawing.dpi)},
@@ -75,12 +100,23 @@ static int draw(const cli_command *command, char **arguments)
         cli_usage_error(command, "--definitions and --fragment need -o FILE.tex");
     if (drawing.dpi != 0 && drawing.format != GN_DRAW_PNG)
         cli_usage_error(command, "--dpi needs -o FILE.png");
-    if (cli_json_wanted() && path == NULL)
+    if (cli_json_wanted() && path == NULL && !writes_layout)
         cli_usage_error(command, "--json needs -o FILE");
     cli_protect_input(command, model, path);
 
-    gn_net *net = cli_load((cli_model){model, .params = &params});
-    int status = net != NULL ? draw_net(net, &drawing, path) : CLI_FAILED;
+    cli_model source = {model, .params = &params};
+    gn_net *net = cli_load(source);
+    if (net != NULL && writes_layout) {
+        gn_net *before = net;
+        net = write_layout(before, source, &drawing);
+        gn_net_destroy(before);
+        drawing.layout = GN_LAYOUT_AUTO;
+    }
+    int status = net != NULL ? CLI_DONE : CLI_FAILED;
+    if (net != NULL && writes_layout && path == NULL)
+        cli_print_written_net(net, model, "XGN", NULL);
+    else if (net != NULL)
+        status = draw_net(net, &drawing, path);
     gn_net_destroy(net);
     free(params.items);
     return status;

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "gn/net/compose/compose.h"
 #include "gn/net/link.h"
+#include "gn/net/placements.h"
 #include "gn/net/words.h"
 
 #include <math.h>
@@ -14,6 +15,7 @@ struct gn_builder {
     const char *file; /* The latest origin's, which the next one nearly always shares. */
     bool out_of_memory;
     gni_composition composition;
+    GNI_ARRAY(gni_placement) placements;
 };
 
 static const gn_point NOWHERE = {NAN, NAN};
@@ -157,6 +159,7 @@ void gn_builder_destroy(gn_builder *builder)
         return;
     gn_net_destroy(builder->net);
     gni_composition_release(&builder->composition);
+    free(builder->placements.items);
     free(builder);
 }
 
@@ -250,6 +253,16 @@ void gn_builder_add_predicate(gn_builder *builder, const gn_predicate_spec *spec
     succeeded(builder, GNI_PUSH(builder->net->predicates, own));
 }
 
+void gni_builder_add_placement(gn_builder *builder, const gni_placement *placement)
+{
+    if (builder == NULL)
+        return;
+    gni_placement own = *placement;
+    own_id(builder, &own.id);
+    own.points = gni_arena_copy(&builder->net->arena, own.points, own.point_count, sizeof *own.points);
+    succeeded(builder, GNI_PUSH(builder->placements, own));
+}
+
 void gn_builder_add_param(gn_builder *builder, const gn_param *param)
 {
     if (builder == NULL)
@@ -282,10 +295,14 @@ gn_key gn_builder_add_key(gn_builder *builder, const char *name)
 
 gn_net *gni_builder_finish(gn_builder *builder, gni_problems *problems, bool code_is_missing)
 {
-    if (builder == NULL || builder->out_of_memory || builder->net->arena.failed)
+    if (builder == NULL || builder->out_of_memory || builder->net->arena.failed) {
         gni_report_no_memory(problems);
-    else if (gni_join_components(&builder->composition, problems))
-        gni_link(builder->net, problems, code_is_missing);
+    } else if (gni_join_components(&builder->composition, problems)) {
+        if (gni_apply_placements(builder->net, builder->placements.items, builder->placements.count))
+            gni_link(builder->net, problems, code_is_missing);
+        else
+            gni_report_no_memory(problems);
+    }
 
     gn_net *net = NULL;
     if (builder != NULL && problems->errors == 0) {

@@ -5,11 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gnet._c import C, Path, Setting, call, decode, encode, fetch, ffi, lib, names, own, spell, take_text
 from gnet.errors import ArgumentError, Problem
-from gnet.net import Engine, Net, Params, Source, _parse, _problems, _read
+from gnet.net import DrawOptions, Engine, Net, Params, Source, _draw_options, _parse, _problems, _read
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 def _spell(value: Setting) -> str:
@@ -60,6 +63,11 @@ class Document:
     def check(self, params: Params | None = None) -> list[Problem]:
         """As `gnet.check` would find them in the saved file."""
         return _problems(lib.gn_document_build, [self._c], params or {})
+
+    def write_layout(self, params: Params | None = None, **options: Unpack[DrawOptions]) -> None:
+        """Gives every part its position in the drawing. Those that have one keep it, unless the layout is "fresh"."""
+        net = self.build(params)
+        call(lib.gn_document_write_layout, self._c, net._c, _draw_options(options))
 
     def to_bytes(self) -> bytes:
         """The file's content, in its own encoding."""

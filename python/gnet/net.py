@@ -10,7 +10,7 @@ from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import count, takewhile
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias, TypedDict, overload
 
 from gnet import parts
 from gnet._c import C, Memory, Path, Setting, call, decode, encode, fetch, ffi, lib, own, reporting, take_text
@@ -41,6 +41,21 @@ class Source:
     file: str | None = None
     calls_python: bool = False
     document: Document | None = None
+
+
+class DrawOptions(TypedDict, total=False):
+    """As those of `gnrun draw`."""
+
+    layout: Literal["auto", "own", "fresh"]
+    tokens: bool
+    capacities: bool
+    definitions: bool
+    fragment: bool
+    dpi: float
+
+
+def _draw_options(options: Mapping[str, object]) -> C:
+    return Memory().fill(ffi.new("gn_draw_options *"), options)
 
 
 class Net:
@@ -143,17 +158,22 @@ class Net:
         with reporting(memory, reporter):
             call(lib.gn_net_save_onlinegn, self._c, encode(path), reporter)
 
-    def draw(
-        self,
-        format: Literal["svg", "tikz", "dot"] = "svg",
-        *,
-        layout: Literal["auto", "own", "fresh"] = "auto",
-        definitions: bool = False,
-        fragment: bool = False,
-    ) -> str:
-        """The net in GN notation. For TikZ, `definitions` adds the transitions', and `fragment` omits the preamble."""
-        chosen = {"format": format, "layout": layout, "definitions": definitions, "fragment": fragment}
-        return take_text(fetch(lib.gn_draw, self._c, Memory().fill(ffi.new("gn_draw_options *"), chosen)))
+    @overload
+    def draw(self, format: Literal["svg", "tikz", "dot"] = "svg", **options: Unpack[DrawOptions]) -> str: ...
+
+    @overload
+    def draw(self, format: Literal["png", "pdf"], **options: Unpack[DrawOptions]) -> bytes: ...
+
+    def draw(self, format: str = "svg", **options: Unpack[DrawOptions]) -> str | bytes:
+        """The net in GN notation: as text, or for PNG and PDF as bytes."""
+        out, size = ffi.new("char **"), ffi.new("size_t *")
+        call(lib.gn_draw_bytes, self._c, _draw_options({**options, "format": format}), out, size)
+        data = bytes(ffi.unpack(own(out[0], lib.free), size[0]))
+        return data if data.startswith((b"\x89PNG", b"%PDF")) else data.decode(errors="replace")
+
+    def save_drawing(self, path: Path, **options: Unpack[DrawOptions]) -> None:
+        """Draws it in the format that the file's name asks for. It replaces no file but a drawing."""
+        call(lib.gn_draw_save, self._c, _draw_options(options), encode(path))
 
     def _finish(self, sim: Simulation, options: RunOptions, trace_file: Path | None = None) -> Result:
         try:

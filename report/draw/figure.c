@@ -3,12 +3,19 @@
 
 #include "base/error.h"
 #include "base/number.h"
+#include "report/draw/space.h"
 #include "report/draw/symbols.h"
 
 #include <math.h>
 #include <stdio.h>
 
 enum { MARGIN = 16 };
+
+gni_stroke gni_stroke_make(gni_figure *figure, const gn_point *points, size_t count)
+{
+    gn_point *copy = gni_arena_copy(&figure->arena, points, count, sizeof *points);
+    return (gni_stroke){copy, .count = copy != NULL ? count : 0};
+}
 
 static void visit_stroke(gni_stroke *stroke, void (*visit)(gn_point *, void *), void *user)
 {
@@ -152,36 +159,7 @@ static bool make_parts(gni_figure *figure, const gn_draw_options *options)
     return !arena->failed;
 }
 
-static bool has_some_coordinates(const gn_net *net)
-{
-    for (gn_index i = 0; i < gn_net_place_count(net); i++)
-        if (!isnan(gn_net_place(net, i)->position.x))
-            return true;
-    return false;
-}
-
-static gn_status lay_out(gni_figure *figure, const gn_draw_options *options, gn_error *error)
-{
-    if (options->layout == GN_LAYOUT_FRESH)
-        return gni_lay_out_fresh(figure, error);
-    const char *flaw = gni_lay_out_own(figure, options->layout == GN_LAYOUT_OWN);
-    if (figure->arena.failed)
-        return gni_fail_memory(error);
-    if (flaw == NULL)
-        return GN_OK;
-
-    gn_origin origin = {.file = gn_net_describe(figure->net)->origin.file};
-    if (options->layout == GN_LAYOUT_OWN)
-        return gni_fail_at(error, GN_ERR_MODEL, origin, "%s", flaw);
-    if (options->reporter.report != NULL && has_some_coordinates(figure->net)) {
-        char message[512];
-        snprintf(message, sizeof message, "%s, so the net is laid out afresh", flaw);
-        options->reporter.report(&(gn_problem){GN_NOTE, origin, message}, options->reporter.user);
-    }
-    return gni_lay_out_fresh(figure, error);
-}
-
-gn_status gni_figure_make(gni_figure *figure, const gn_net *net, const gn_draw_options *options, gn_error *error)
+static gn_status begin(gni_figure *figure, const gn_net *net, const gn_draw_options *options, gn_error *error)
 {
     *figure = (gni_figure){net, .circle_count = gn_net_place_count(net), .bar_count = gn_net_transition_count(net)};
     if (options->layout > GN_LAYOUT_FRESH)
@@ -189,15 +167,63 @@ gn_status gni_figure_make(gni_figure *figure, const gn_net *net, const gn_draw_o
     if (figure->circle_count + figure->bar_count > GN_DRAW_MAX_PARTS)
         return gni_fail(error, GN_ERR_LIMIT, "the net has %zu places and transitions, and a drawing holds at most %d",
                         figure->circle_count + figure->bar_count, GN_DRAW_MAX_PARTS);
-    if (!make_parts(figure, options))
+    return make_parts(figure, options) ? GN_OK : gni_fail_memory(error);
+}
+
+static bool starts_afresh(const gni_figure *figure, gn_layout layout)
+{
+    for (size_t i = 0; layout == GN_LAYOUT_AUTO && i < figure->circle_count + figure->bar_count; i++)
+        if (!isnan(gni_given_position(figure, i).x) || !isnan(gni_given_position(figure, i).y))
+            return false;
+    return layout != GN_LAYOUT_OWN;
+}
+
+static gn_status follow_model(gni_figure *figure, gni_fidelity fidelity, const gn_reporter *reporter, gn_error *error)
+{
+    const char *problem;
+    gn_status status = gni_lay_out_own(figure, fidelity, &problem, error);
+    if (figure->arena.failed)
         return gni_fail_memory(error);
-    gn_status status = lay_out(figure, options, error);
+    if (status != GN_OK || problem == NULL)
+        return status;
+
+    gn_origin origin = {.file = gn_net_describe(figure->net)->origin.file};
+    if (fidelity != GNI_KEEP_IF_CLEAN)
+        return gni_fail_at(error, GN_ERR_MODEL, origin, "%s", problem);
+    if (reporter->report != NULL) {
+        char message[512];
+        snprintf(message, sizeof message, "%s, so the net is laid out afresh", problem);
+        reporter->report(&(gn_problem){GN_NOTE, origin, message}, reporter->user);
+    }
+    return gni_lay_out_fresh(figure, error);
+}
+
+gn_status gni_figure_make(gni_figure *figure, const gn_net *net, const gn_draw_options *options, gn_error *error)
+{
+    gni_fidelity fidelity = options->layout == GN_LAYOUT_OWN ? GNI_KEEP_SHAPE : GNI_KEEP_IF_CLEAN;
+    gn_status status = begin(figure, net, options, error);
+    if (status == GN_OK)
+        status = starts_afresh(figure, options->layout) ? gni_lay_out_fresh(figure, error)
+                                                        : follow_model(figure, fidelity, &options->reporter, error);
     if (status != GN_OK)
         return status;
     for (size_t i = 0; i < figure->circle_count; i++)
         trim_arcs(&figure->circles[i]);
     frame(figure);
     return GN_OK;
+}
+
+gn_status gni_figure_plan(gni_figure *figure, const gn_net *net, const gn_draw_options *options, gn_error *error)
+{
+    gn_status status = begin(figure, net, options, error);
+    if (status != GN_OK)
+        return status;
+    if (!starts_afresh(figure, options->layout))
+        return follow_model(figure, GNI_KEEP_POSITIONS, &options->reporter, error);
+    status = gni_lay_out_fresh(figure, error);
+    if (status == GN_OK)
+        frame(figure);
+    return status;
 }
 
 void gni_figure_release(gni_figure *figure)

@@ -13,6 +13,8 @@ enum {
     GNI_MOST_DOTS = 3,
     GNI_TRIANGLE_HALF_WIDTH = 7,
     GNI_TRIANGLE_HEIGHT = 12,
+    GNI_BAR_ABOVE = 28, /* How far a bar reaches past its outermost arcs. */
+    GNI_BAR_BELOW = 16,
     GNI_ARROW_HALF_WIDTH = 3,
     GNI_ARROW_LENGTH = 7,
     GNI_FONT_SIZE = 14,
@@ -35,7 +37,8 @@ typedef struct gni_label {
 
 typedef struct gni_stroke {
     gn_point *points;
-    size_t count; /* 0 if there is no such arc. */
+    size_t count;  /* 0 if there is no such arc. */
+    bool is_given; /* By the model. */
 } gni_stroke;
 
 /** A place has at most two arcs. A layout runs them to its centre; in a finished figure they stop at its rim. */
@@ -64,7 +67,12 @@ typedef struct gni_figure {
 
 /** Release the figure whether or not this succeeds. */
 gn_status gni_figure_make(gni_figure *figure, const gn_net *net, const gn_draw_options *options, gn_error *error);
+/** Likewise, for coordinates that are to be stored: no given position is changed unless the layout is fresh, and arcs
+ *  run to the centres of their places. */
+gn_status gni_figure_plan(gni_figure *figure, const gn_net *net, const gn_draw_options *options, gn_error *error);
 void gni_figure_release(gni_figure *figure);
+/** Of a copy of the points. */
+gni_stroke gni_stroke_make(gni_figure *figure, const gn_point *points, size_t count);
 /** Parts are numbered with the places first. */
 gni_label *gni_figure_label(gni_figure *figure, size_t part);
 /** Calls `visit` on the centres, the corners of the arcs and the ends of the bars, which it may move. */
@@ -82,8 +90,15 @@ gn_point gni_label_above_bar(const gni_bar *bar);
 gn_point gni_circle_dot(const gni_circle *circle, size_t dot);
 gn_point gni_circle_tally_baseline(const gni_circle *circle);
 
-/** Lays the figure out by the model's coordinates, and gives NULL or what is wrong with them. */
-const char *gni_lay_out_own(gni_figure *figure, bool insist);
+/** How far a layout follows the model's coordinates. */
+typedef enum gni_fidelity {
+    GNI_KEEP_IF_CLEAN,  /* It fills in what is missing, may pull them apart, and gives up if a place stays covered. */
+    GNI_KEEP_SHAPE,     /* It needs them all, and may pull them apart. */
+    GNI_KEEP_POSITIONS, /* It fills in what is missing, and moves nothing. */
+} gni_fidelity;
+
+/** Sets `*problem` to NULL, or to why the model's coordinates will not do. */
+gn_status gni_lay_out_own(gni_figure *figure, gni_fidelity fidelity, const char **problem, gn_error *error);
 gn_status gni_lay_out_fresh(gni_figure *figure, gn_error *error);
 
 void gni_write_svg(gni_text *text, const gni_figure *figure);

@@ -11,8 +11,6 @@
 enum {
     TRACK_PITCH = 12,
     DODGE = 8,
-    BAR_ABOVE = 28, /* How far a bar reaches past its outermost arcs. */
-    BAR_BELOW = 16,
     LEAST_PLACE_ROOM = 68,
     LEAST_ARC = 20,
 };
@@ -171,13 +169,14 @@ static void place_bars(router *routes)
     gni_bar *bars = routes->figure->bars;
     for (size_t i = 0; i < routes->figure->bar_count; i++) {
         const gni_tile *tile = &grid->tiles[i];
-        bars[i] = (gni_bar){routes->gaps[tile->column].right, tile->y - BAR_ABOVE, tile->y + BAR_BELOW, bars[i].label};
+        bars[i] = (gni_bar){routes->gaps[tile->column].right, tile->y - GNI_BAR_ABOVE, tile->y + GNI_BAR_BELOW,
+                            bars[i].label};
         bars[i].label.at = gni_label_above_bar(&bars[i]);
     }
     for (size_t i = 0; i < 2 * routes->figure->circle_count; i++) {
         const gni_slot *slot = &grid->slots[i];
         if (slot->tile < routes->figure->bar_count)
-            bars[slot->tile].bottom = fmax(bars[slot->tile].bottom, slot->y + BAR_BELOW);
+            bars[slot->tile].bottom = fmax(bars[slot->tile].bottom, slot->y + GNI_BAR_BELOW);
     }
 }
 
@@ -220,9 +219,9 @@ static void place_circle(router *routes, size_t place)
     trace_wire(routes, place, points + 3);
     points[corners + 3] = (gn_point){routes->gaps[goal->gap].right, goal->y};
     if (gn_net_feeder(figure->net, (gn_index)place) != GN_NO_INDEX)
-        circle->in = (gni_stroke){points, 2};
+        circle->in = (gni_stroke){points, .count = 2};
     if (goal->tile != GN_NO_INDEX)
-        circle->out = (gni_stroke){points + 2, corners + 2};
+        circle->out = (gni_stroke){points + 2, .count = corners + 2};
 }
 
 static void route(router *routes)

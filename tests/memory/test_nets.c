@@ -250,7 +250,8 @@ static void files_are_written(void)
 static gn_status draw_as(const gn_net *net, gn_draw_format format, gn_error *error)
 {
     char *text;
-    gn_status status = gn_draw(net, &(gn_draw_options){format, .definitions = true}, &text, error);
+    gn_status status =
+        gn_draw(net, &(gn_draw_options){format, .definitions = true, .tokens = true, .capacities = true}, &text, error);
     return THEN(note_new_text(text, error));
 }
 
@@ -276,10 +277,26 @@ static gn_status draw_and_report(const void *net, gn_error *error)
 
 static void pictures_are_made(void)
 {
-    setenv("PATH", "", true); /* Starting Graphviz would take most of the time. */
     survive_with_net(&(model){.path = DATA("scripts.xml")}, draw_and_report);
     survive_with_net(&(model){.path = DATA("positional.xml")}, draw_and_report);
     survive_with_net(&(model){.path = EXAMPLE("mpi/overlap.xml")}, draw_and_report);
+}
+
+static gn_status fit_and_write_layout(const void *path, gn_error *error)
+{
+    gn_document *document = NULL;
+    gn_net *net = NULL, *drawn = NULL;
+    gn_status status = gn_document_load(path, &document, error);
+    THEN(
+        gn_element_set_attribute(document, gn_document_find(document, 0, 0, "place", "l6"), "positionY", "300", error));
+    THEN(gn_document_build(document, NULL, &net, error));
+    THEN(gn_document_write_layout(document, net, NULL, error));
+    THEN(gn_document_build(document, NULL, &drawn, error));
+    THEN(draw_as(drawn, GN_DRAW_TIKZ, error));
+    gn_net_destroy(net);
+    gn_net_destroy(drawn);
+    gn_document_destroy(document);
+    return status;
 }
 
 static gn_status edit_document(const void *path, gn_error *error)
@@ -314,6 +331,7 @@ static void documents_are_edited(void)
     write_scratch_file("latin.xml", "<?xml version='1.0' encoding='ISO-8859-1'?><gn name='\xE9'><places/></gn>");
     survive_shortages("a document in Latin-1", edit_document, "latin.xml", GN_OK);
     survive_shortages("a document with a sub-net", edit_document, EXAMPLE("factory.xml"), GN_OK);
+    survive_shortages("a layout", fit_and_write_layout, SOURCE_DIR "/tests/report/tanks.xml", GN_OK);
 }
 
 int main(void)

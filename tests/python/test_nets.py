@@ -161,6 +161,17 @@ def test_nets_and_results_display_themselves(examples: Path) -> None:
     assert frame.startswith("<iframe") and "teller" in frame and frame.count("<") == 2
 
 
+def test_drawings_are_saved_and_layouts_written(examples: Path, tmp_path: Path) -> None:
+    document = gnet.Document.load(examples / "mpi/overlap.xml")
+    net = document.build({"n": 1})
+    net.save_drawing(tmp_path / "net.svg", tokens=True)
+    assert (tmp_path / "net.svg").read_text() == net.draw(tokens=True) != net.draw()
+    assert net.draw("png", dpi=30).startswith(b"\x89PNG") and net.draw("pdf").startswith(b"%PDF")
+    document.write_layout({"n": 1})
+    assert document.build({"n": 1}).draw(layout="own") == net.draw()
+    assert document.build({"n": 2}).draw().count("<circle") == 11
+
+
 def test_a_report_never_shows_a_later_state(examples: Path) -> None:
     sim = gnet.load(examples / "bank.xml").start()
     sim.step()

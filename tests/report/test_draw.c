@@ -4,6 +4,7 @@
 #include <libxml/parser.h>
 #include <libxml/xpath.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define HOSTILE SOURCE_DIR "/tests/report/hostile.xml"
@@ -73,9 +74,61 @@ static void own_coordinates_are_kept(void)
     CU_ASSERT_STRING_NOT_EQUAL(from_a_to_b(RUN_GNRUN("draw", model, "--layout", "fresh")), "200,70");
 }
 
+static void missing_coordinates_are_filled_in(void)
+{
+    const char *model = write_placed_net("");
+    gnrun_result drawn = RUN_GNRUN("draw", model);
+    EXPECT_TEXT(from_a_to_b(drawn), "200,70");
+    CU_ASSERT_PTR_NULL(strstr(drawn.err, "afresh"));
+    EXPECT_STATUS(RUN_GNRUN("draw", model, "--layout", "own"), 1);
+}
+
+static void writing_the_layout_changes_nothing_else(void)
+{
+    const char *model = write_scratch_file("mine.xml", "<gn>\r\n"
+                                                       "\t<param name='x' value='7'/> <!-- mine -->\r\n"
+                                                       "\t<place id='a' positionX='x * 2' positionY='30'/>\r\n"
+                                                       "\t<place ids='b c'/>\r\n"
+                                                       "\t<transition id='Z' from='a c' to='b c'/>\r\n"
+                                                       "</gn>\r\n");
+    EXPECT_CONTAINS(RUN_GNRUN("draw", model, "--write-layout").out, "mine.xml: XGN, 1 transition and 3 places");
+    char *written = strdup(read_whole_file("mine.xml"));
+    EXPECT_TEXT(written, "<gn>\r\n"
+                         "\t<param name='x' value='7'/> <!-- mine -->\r\n"
+                         "\t<place id='a' positionX='x * 2' positionY='30'/>\r\n"
+                         "\t<place ids='b c'/>\r\n"
+                         "\t<transition id='Z' from='a c' to='b c' positionX='54' positionY='2' sizeY='92'/>\r\n"
+                         "\t<layout>\r\n"
+                         "\t\t<position place='b' positionX='88' positionY='30'/>\r\n"
+                         "\t\t<position place='c' positionX='88' positionY='78'/>\r\n"
+                         "\t\t<route from='c'>88 78  112 78  112 102  38 102  38 86  54 86</route>\r\n"
+                         "\t</layout>\r\n"
+                         "</gn>\r\n");
+    EXPECT_STATUS(RUN_GNRUN("draw", model, "--write-layout"), 0);
+    EXPECT_TEXT(read_whole_file("mine.xml"), written);
+    free(written);
+
+    EXPECT_STATUS(RUN_GNRUN("draw", model, "--write-layout", "--layout", "fresh"), 0);
+    CU_ASSERT_PTR_NULL(strstr(read_whole_file("mine.xml"), "x * 2"));
+}
+
+static void a_layout_names_parts_by_their_ids(void)
+{
+    const char *model = write_scratch_file(
+        "rows.xml",
+        "<gn><place id='l0' positionX='0' positionY='0'/><place id='l1'/><layout><repeat var='i' from='0' to='2'>"
+        "<position place='l{i}' positionX='90' positionY='50 * i'/></repeat></layout></gn>");
+    EXPECT_TEXT(from_a_to_b(RUN_GNRUN("draw", model, "--layout", "own")), "90,50");
+    model = write_scratch_file("wrong.xml",
+                               "<gn><place id='a'/><layout>\n<position/>\n<route from='a'>1 2 3</route></layout></gn>");
+    gnrun_result refused = RUN_GNRUN("draw", model);
+    EXPECT_CONTAINS(refused.err, "wrong.xml:2: a <position> needs either 'place' or 'transition'");
+    EXPECT_CONTAINS(refused.err, "wrong.xml:3: a <route> lists an x and a y");
+}
+
 static void bad_coordinates_are_set_aside(void)
 {
-    const char *model = write_placed_net("positionX='120' positionY='120'");
+    const char *model = write_placed_net("positionX='60' positionY='90'");
     EXPECT_CONTAINS(RUN_GNRUN("draw", model).err, "draw over place 'c', so the net is laid out afresh");
     CU_ASSERT_PTR_NULL(strstr(RUN_GNRUN("draw", model, "--layout", "own").err, "afresh"));
 
@@ -162,8 +215,10 @@ static void mistakes_leave_no_file(void)
 int main(void)
 {
     return RUN_TESTS(TEST(names_stay_text_in_svg), TEST(braces_and_numbers_become_subscripts),
-                     TEST(own_coordinates_are_kept), TEST(bad_coordinates_are_set_aside),
-                     TEST(definitions_have_tuples_and_matrices), TEST(definitions_use_the_words_of_the_model),
-                     TEST(a_symbol_means_one_thing), TEST(a_large_matrix_is_listed),
-                     TEST(tokens_and_capacities_are_shown_on_request), TEST(mistakes_leave_no_file));
+                     TEST(own_coordinates_are_kept), TEST(missing_coordinates_are_filled_in),
+                     TEST(writing_the_layout_changes_nothing_else), TEST(a_layout_names_parts_by_their_ids),
+                     TEST(bad_coordinates_are_set_aside), TEST(definitions_have_tuples_and_matrices),
+                     TEST(definitions_use_the_words_of_the_model), TEST(a_symbol_means_one_thing),
+                     TEST(a_large_matrix_is_listed), TEST(tokens_and_capacities_are_shown_on_request),
+                     TEST(mistakes_leave_no_file));
 }

@@ -106,7 +106,8 @@ static bool run_together(gni_box a, gni_box b)
            (a.left == a.right && b.left == b.right && a.left == b.left && a.top <= b.bottom && b.top <= a.bottom);
 }
 
-static void expect_notation(const gni_figure *figure)
+/* Gives how often arcs run along each other. */
+static size_t expect_notation(const gni_figure *figure)
 {
     size_t slanting = 0, backward = 0, shared = 0;
     for (size_t arc = 0; arc < 2 * figure->circle_count; arc++) {
@@ -122,7 +123,7 @@ static void expect_notation(const gni_figure *figure)
     }
     expect_none(slanting, "slanting arcs", figure);
     expect_none(backward, "arcs that do not start and end to the right", figure);
-    expect_none(shared, "arcs that run along each other", figure);
+    return shared;
 }
 
 /* Of the places whose circles stand at the bar: all outputs, and the inputs that nothing feeds. */
@@ -158,7 +159,7 @@ static void check_layout(const gn_net *net, gn_layout layout)
     expect_arcs_of_net(&figure);
     expect_nothing_covered(&figure, layout != GN_LAYOUT_FRESH);
     if (layout == GN_LAYOUT_FRESH) {
-        expect_notation(&figure);
+        expect_none(expect_notation(&figure), "arcs that run along each other", &figure);
         expect_declared_order(&figure);
     }
     gni_figure_release(&figure);
@@ -170,7 +171,17 @@ static uint32_t roll(uint64_t *state, uint32_t sides)
     return (uint32_t)(*state >> 33) % sides;
 }
 
-static gn_net *random_net(uint64_t seed)
+/* On a coarse grid, and each in a cell of its own. */
+static gn_point scattered(uint64_t *seed, uint32_t part, uint32_t one_in)
+{
+    uint32_t cell = part * 23 % 64, row = cell / 8;
+    bool is_fixed = one_in > 0 && roll(seed, one_in) == 0;
+    return is_fixed ? (gn_point){cell % 8 * 260.0 + roll(seed, 30), row * 700.0 + roll(seed, 30)}
+                    : (gn_point){NAN, NAN};
+}
+
+/* One part in `one_in` has a position, or none if that is 0. */
+static gn_net *random_net(uint64_t seed, uint32_t one_in)
 {
     char name[32], ids[MOST_PLACES][32];
     snprintf(name, sizeof name, "seed %u", (unsigned)seed);
@@ -184,6 +195,7 @@ static gn_net *random_net(uint64_t seed)
         feeders[i] = roll(&seed, two_columns ? (transitions + 1) / 2 : transitions + 2);
         takers[i] = two_columns ? transitions / 2 + roll(&seed, transitions / 2 + 1) : roll(&seed, transitions + 2);
         gn_place_spec place = gn_place_defaults(ids[i]);
+        place.position = scattered(&seed, i, one_in);
         gn_builder_add_place(builder, &place);
     }
     for (uint32_t t = 0; t < transitions; t++) {
@@ -196,6 +208,7 @@ static gn_net *random_net(uint64_t seed)
             if (feeders[i] == t)
                 outputs[transition.output_count++] = (gn_port){.place = ids[i]};
         }
+        transition.position = scattered(&seed, MOST_PLACES + t, one_in);
         transition.inputs = inputs;
         transition.outputs = outputs;
         gn_builder_add_transition(builder, &transition);
@@ -208,10 +221,77 @@ static gn_net *random_net(uint64_t seed)
 static void random_nets_are_drawn_cleanly(void)
 {
     for (uint64_t seed = 1; seed <= 200; seed++) {
-        gn_net *net = random_net(seed);
+        gn_net *net = random_net(seed, 0);
         check_layout(net, GN_LAYOUT_FRESH);
         gn_net_destroy(net);
     }
+}
+
+static void expect_positions_kept(const gni_figure *figure)
+{
+    size_t moved = 0;
+    for (gn_index i = 0; i < figure->circle_count; i++) {
+        gn_point given = gn_net_place(figure->net, i)->position, at = figure->circles[i].at;
+        moved += !isnan(given.x) && (given.x != at.x || given.y != at.y);
+    }
+    for (gn_index i = 0; i < figure->bar_count; i++) {
+        gn_point given = gn_net_transition(figure->net, i)->position;
+        const gni_bar *bar = &figure->bars[i];
+        moved += !isnan(given.x) && (given.x != bar->x || given.y < bar->top || given.y > bar->bottom);
+    }
+    expect_none(moved, "fixed parts that moved", figure);
+}
+
+static void count_problem(const gn_problem *problem, void *count)
+{
+    (void)problem;
+    ++*(size_t *)count;
+}
+
+static void the_rest_is_fitted_round_fixed_parts(void)
+{
+    size_t crowded = 0; /* Fixed bars may leave too narrow a passage for all the arcs that need it. */
+    for (uint64_t seed = 1; seed <= 24; seed++) {
+        gn_net *net = random_net(seed, 1 + seed % 4 * 2);
+        size_t notes = 0;
+        gn_draw_options options = {.reporter = {count_problem, &notes}};
+        gni_figure figure;
+        REQUIRE(gni_figure_plan(&figure, net, &options, NULL) == GN_OK);
+        expect_positions_kept(&figure);
+        gni_figure_release(&figure);
+        REQUIRE(gni_figure_make(&figure, net, &options, NULL) == GN_OK);
+        expect_none(notes, "layouts given up", &figure);
+        expect_arcs_of_net(&figure);
+        crowded += expect_notation(&figure) > 0;
+        expect_nothing_covered(&figure, false);
+        gni_figure_release(&figure);
+        gn_net_destroy(net);
+    }
+    CU_ASSERT(crowded <= 1);
+}
+
+static char *draw_document(const gn_document *document, gn_layout layout, gn_net **net)
+{
+    char *svg;
+    REQUIRE(gn_document_build(document, NULL, net, NULL) == GN_OK);
+    REQUIRE(gn_draw(*net, &(gn_draw_options){.layout = layout}, &svg, NULL) == GN_OK);
+    return svg;
+}
+
+static void check_written_layout(const char *path)
+{
+    gn_document *document;
+    gn_net *before, *after;
+    REQUIRE(gn_document_load(path, &document, NULL) == GN_OK);
+    char *fresh = draw_document(document, GN_LAYOUT_FRESH, &before);
+    REQUIRE(gn_document_write_layout(document, before, &(gn_draw_options){.layout = GN_LAYOUT_FRESH}, NULL) == GN_OK);
+    char *stored = draw_document(document, GN_LAYOUT_OWN, &after);
+    EXPECT_TEXT(stored, fresh);
+    free(fresh);
+    free(stored);
+    gn_net_destroy(before);
+    gn_net_destroy(after);
+    gn_document_destroy(document);
 }
 
 static void check_files(const char *pattern)
@@ -228,6 +308,7 @@ static void check_files(const char *pattern)
             continue;
         check_layout(net, GN_LAYOUT_AUTO);
         check_layout(net, GN_LAYOUT_FRESH);
+        check_written_layout(found.gl_pathv[i]);
         gn_net_destroy(net);
         loaded++;
     }
@@ -267,6 +348,6 @@ static void loops_are_short(void)
 
 int main(void)
 {
-    return RUN_TESTS(TEST(random_nets_are_drawn_cleanly), TEST(loops_are_short), TEST(the_examples_are),
-                     TEST(the_public_models_are));
+    return RUN_TESTS(TEST(random_nets_are_drawn_cleanly), TEST(loops_are_short),
+                     TEST(the_rest_is_fitted_round_fixed_parts), TEST(the_examples_are), TEST(the_public_models_are));
 }

@@ -72,6 +72,7 @@ static void read_net(xgn_reader *reader, const xgn_tree *tree, const gn_load_opt
     gni_xgn_each_in(reader, tree->net, XGN_TRANSITIONS, gni_xgn_read_transition);
     gni_xgn_each_in(reader, tree->net, XGN_TOKENS, gni_xgn_read_source);
     gni_xgn_read_includes(reader, tree->net);
+    gni_xgn_each_in(reader, tree->net, XGN_LAYOUT, gni_xgn_read_placement);
     /* Last, when it is known which of them the formulas have used. */
     for (size_t i = 0; i < reader->params.count; i++)
         gn_builder_add_param(reader->builder, &reader->params.items[i]);

@@ -43,7 +43,7 @@ static const struct rule {
                     HAS(OVERFILL) | HAS(DESCRIPTION) | POSITION | SIZE,
                 HOLDS(PARAMS) | HOLDS(TRANSITIONS) | HOLDS(PLACES) | HOLDS(TOKENS) | HOLDS(FUNCTIONS) | HOLDS(PARAM) |
                     HOLDS(TRANSITION) | HOLDS(PLACE) | HOLDS(TOKEN) | HOLDS(GENERATOR) | HOLDS(PREDICATE) |
-                    HOLDS(INCLUDE) | HOLDS(VISUAL_PARAMETERS) | HOLDS(REPEAT)},
+                    HOLDS(INCLUDE) | HOLDS(LAYOUT) | HOLDS(VISUAL_PARAMETERS) | HOLDS(REPEAT)},
     [XGN_PARAMS] = {"params", 0, HOLDS(PARAM) | HOLDS(REPEAT)},
     [XGN_PARAM] = {"param", HAS(NAME) | HAS(VALUE) | HAS(TYPE) | HAS(FIXED), 0},
     [XGN_TRANSITIONS] = {"transitions", 0, HOLDS(TRANSITION) | HOLDS(REPEAT)},
@@ -79,6 +79,9 @@ static const struct rule {
     [XGN_INCLUDE] = {"include", HAS(FILE) | HAS(COMPONENT) | HAS(PREFIX) | HAS(WITH) | HAS(WITHOUT),
                      HOLDS(JOIN) | HOLDS(REPEAT)},
     [XGN_JOIN] = {"join", HAS(PLACE) | HAS(TO) | HAS(FROM), 0},
+    [XGN_LAYOUT] = {"layout", 0, BIT(XGN_POSITION) | HOLDS(ROUTE) | HOLDS(REPEAT)},
+    [XGN_POSITION] = {"position", HAS(PLACE) | HAS(TRANSITION) | POSITION | HAS(SIZE_Y), 0},
+    [XGN_ROUTE] = {"route", HAS(FROM) | HAS(TO), HOLDS(TEXT)},
     [XGN_VISUAL_PARAMETERS] = {"visual-parameters", 0,
                                HOLDS(METRIC) | HOLDS(PLACE_RADIUS) | HOLDS(TRANSITION_TRIANGLE_SIZE)},
     [XGN_METRIC] = {"metric", HAS(UNITS) | HAS(VALUE), 0},
@@ -131,6 +134,7 @@ static const char *const ATTRIBUTES[] = {
     [AT_PREFIX] = "prefix",
     [AT_WITHOUT] = "without",
     [AT_PLACE] = "place",
+    [AT_TRANSITION] = "transition",
     [AT_REF] = "ref",
     [AT_DEFAULT] = "default",
     [AT_INPUT] = "input",
@@ -185,7 +189,7 @@ bool gni_xgn_takes_text(xgn_element element)
 bool gni_xgn_is_id(xgn_name name)
 {
     return name == AT_ID || name == AT_IDS || name == AT_REF || name == AT_HOST || name == AT_INPUT ||
-           name == AT_OUTPUT || name == AT_PREFIX || name == AT_PLACE;
+           name == AT_OUTPUT || name == AT_PREFIX || name == AT_PLACE || name == AT_TRANSITION;
 }
 
 bool gni_xgn_names_script(const char *name)

@@ -162,6 +162,9 @@ bool gni_xgn_check_name(xgn_reader *reader, const xgn_node *node, xgn_name attri
 /** Gathers the code, and gives its language. */
 gn_language gni_xgn_read_code(xgn_reader *reader, const xgn_node *net);
 
+/* layout.c */
+xgn_visitor gni_xgn_read_placement;
+
 /* parts.c and transition.c */
 xgn_visitor gni_xgn_read_place, gni_xgn_read_source, gni_xgn_read_transition, gni_xgn_read_named_predicate;
 

@@ -2,7 +2,7 @@
 #ifndef GNET_REPORT_DRAW_H
 #define GNET_REPORT_DRAW_H
 
-#include <gnet/gn/net.h>
+#include <gnet/gn/document.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -13,7 +13,7 @@ enum { GN_DRAW_MAX_PARTS = 20000 }; /* Places and transitions in one drawing. */
 typedef enum gn_draw_format { GN_DRAW_SVG, GN_DRAW_TIKZ, GN_DRAW_DOT, GN_DRAW_PNG, GN_DRAW_PDF } gn_draw_format;
 
 typedef enum gn_layout {
-    GN_LAYOUT_AUTO,  /* The model's own coordinates, unless some are missing or they run an arc through a place. */
+    GN_LAYOUT_AUTO,  /* The model's own coordinates, with the rest fitted round them, unless they cover a place. */
     GN_LAYOUT_OWN,   /* Those, whatever they look like. Missing ones are an error. */
     GN_LAYOUT_FRESH, /* Columns from left to right, whatever coordinates the model has. */
 } gn_layout;
@@ -40,6 +40,11 @@ gn_status gn_draw(const gn_net *net, const gn_draw_options *options, char **out,
 gn_status gn_draw_bytes(const gn_net *net, const gn_draw_options *options, char **out, size_t *size, gn_error *error);
 /** Writes that in the format of the file's name, whole or not at all. It replaces no file but a drawing. */
 gn_status gn_draw_save(const gn_net *net, const gn_draw_options *options, const char *path, gn_error *error);
+
+/** Writes the coordinates of the drawing into the document, and changes nothing else. `net` is one that was built from
+ *  it. Positions that the model gives are kept, unless the layout is GN_LAYOUT_FRESH. */
+gn_status gn_document_write_layout(gn_document *document, const gn_net *net, const gn_draw_options *options,
+                                   gn_error *error);
 
 #ifdef __cplusplus
 }
