@@ -74,7 +74,7 @@ static void release_axis(axis *side)
 
 static bool is_blank(const char *cell)
 {
-    return cell[0] == '\0' || strcmp(cell, "-") == 0;
+    return cell[0] == '\0' || strcmp(cell, "-") == 0 || strcmp(cell, "–") == 0 || strcmp(cell, "—") == 0;
 }
 
 static void add_predicate(xgn_reader *reader, xgn_draft *made, gn_port input, gn_port output, const char *cell,

@@ -36,7 +36,7 @@ static const char *step(const char *start, const char *at)
     if (at[0] == '|' && at[1] == '|' && at > start)
         return at + 2;
     bool is_apostrophe = *at == '\'' && at > start && (isalnum((unsigned char)at[-1]) || (unsigned char)at[-1] >= 0x80);
-    char closer = *at == '{' ? '}' : (*at == '"' || *at == '\'') && !is_apostrophe ? *at : '\0';
+    int closer = *at == '{' ? '}' : (*at == '"' || *at == '\'') && !is_apostrophe ? (unsigned char)*at : '\0';
     enum { LONGEST = 2000 }; /* So that a line of unmatched braces takes linear time. */
     for (const char *end = at + 1; closer != '\0' && *end != '\0' && end - at < LONGEST; end++) {
         if (*end == closer)
@@ -59,6 +59,14 @@ static const char *find(separator *parts, const char *start, const char *at)
 static bool has_bar(const char *text)
 {
     return *find(bar, text, text) != '\0';
+}
+
+static size_t count_tabs(const char *text)
+{
+    size_t count = 0;
+    for (; *text != '\0'; text++)
+        count += tab(text);
+    return count;
 }
 
 static size_t count_words(const char **line)
@@ -150,7 +158,8 @@ void gni_xgn_table_add(xgn_table *table, const char *text, int line)
         xml_span content = trim((xml_span){text, end});
         if (is_rule(content) || (table->rows.count == 0 && content.end[-1] == '=')) /* A title, as in `r1 =`. */
             continue;
-        xgn_row row = {gni_arena_substring(table->arena, content.at, (size_t)(end - content.at)), .line = line};
+        xgn_row row = {gni_arena_substring(table->arena, content.at, (size_t)(end - content.at)), .line = line,
+                       .indent = (size_t)(content.at - text)};
         table->arena->failed |= row.text == NULL || !GNI_PUSH(table->rows, row);
     }
 }
@@ -167,6 +176,14 @@ static void split_at_bars(xgn_table *table, xgn_row *row)
         memmove(row->cells.items, row->cells.items + 1, --row->cells.count * sizeof *row->cells.items);
 }
 
+/* A spreadsheet's header starts with a tab, unless there is something in its corner. */
+static bool has_tabbed_corner(const xgn_table *table)
+{
+    const xgn_row *header = table->rows.items;
+    return table->rows.count > 1 && header[0].indent == header[1].indent && count_tabs(header[0].text) > 0 &&
+           count_tabs(header[0].text) == count_tabs(header[1].text);
+}
+
 /* Gives whether it is ruled on the right. */
 static bool split_header(xgn_table *table, xgn_row *header, bool barred)
 {
@@ -176,9 +193,9 @@ static bool split_header(xgn_table *table, xgn_row *header, bool barred)
     header->cells.count -= closed;
     if (barred)
         return closed;
-    const char *equals = strchr(header->text, '=');
+    const char *corner_end = strchr(header->text, has_tabbed_corner(table) ? '\t' : '=');
     add_cell(table, header, xml_span_of(""));
-    add_cells(table, header, equals != NULL ? equals + 1 : header->text, spaces);
+    add_cells(table, header, corner_end != NULL ? corner_end + 1 : header->text, spaces);
     return false;
 }
 

@@ -8,6 +8,7 @@
 typedef struct xgn_row {
     const char *text; /* As it was typed. */
     int line;
+    size_t indent;
     xgn_strings cells; /* The first is its label, or the header's corner. */
 } xgn_row;
 

@@ -47,6 +47,7 @@ static const style STYLES[] = {
     {"r1 =\n", "  ", "", " | ", "    ", "\n", "  ____|_______\n"},
     {"", "  ", "", "   ", "   ", "  \n", ""},
     {"", "", "", " │ ", " │ ", "\n", "───┼───\n"},
+    {"", "  ", "r", "\t", "\t", "\n", ""}, /* Not for capacities, where it is a list of formulas. */
 };
 
 /** Its inputs and its outputs are each a run of places. */
@@ -126,6 +127,7 @@ static void write_short(gni_text *xml, const random_transition *z, ref_dice *dic
     if (z->is_uniform) {
         write_list(xml, "from", z->first_input, z->inputs, dice);
         write_list(xml, "to", z->first_output, z->outputs, dice);
+        REQUIRE(z->tests[0] != NULL);
         if (strcmp(z->tests[0], "true") != 0)
             gni_text_printf(xml, " test=\"%s\"", z->tests[0]);
     }
@@ -133,7 +135,7 @@ static void write_short(gni_text *xml, const random_transition *z, ref_dice *dic
     if (!z->is_uniform)
         write_table(xml, "matrix", z, z->tests, &STYLES[ref_below(dice, GNI_LENGTH(STYLES))]);
     if (z->has_capacities)
-        write_table(xml, "capacities", z, z->capacities, &STYLES[ref_below(dice, GNI_LENGTH(STYLES))]);
+        write_table(xml, "capacities", z, z->capacities, &STYLES[ref_below(dice, GNI_LENGTH(STYLES) - 1)]);
 }
 
 static void compare_forms(uint64_t seed)
