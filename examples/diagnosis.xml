@@ -4,47 +4,33 @@
      predicate gives such a pair, and the transition's rule of passage says which pairs are good enough. A patient goes
      to every ward that passes, and keeps the degrees that sent them there. One whom no ward takes is referred. -->
 <gn name="diagnosis">
-  <params>
-    <param name="sure" value="0.6"/>
-  </params>
+  <param name="sure" value="0.6"/>
 
-  <places>
-    <place id="waiting"/>
-    <place id="flu" keep="true"/>
-    <place id="allergy" keep="true"/>
-    <place id="referred" keep="true" priority="-1"/>
-  </places>
+  <place id="waiting"/>
+  <place ids="flu allergy" keep="true"/>
+  <place id="referred" keep="true" priority="-1"/>
 
-  <transitions>
-    <transition id="examine" passage="mu >= {sure} and nu &lt;= 0.25" degrees="verdict" split="true">
-      <inputs><input ref="waiting"/></inputs>
-      <outputs><output ref="flu"/><output ref="allergy"/><output ref="referred"/></outputs>
-      <predicates>
-        <predicate input="waiting" output="flu">hasFlu</predicate>
-        <predicate input="waiting" output="allergy">hasAllergy</predicate>
-        <predicate input="waiting" output="referred">isUnclear</predicate>
-      </predicates>
-    </transition>
-  </transitions>
+  <transition id="examine" passage="mu >= {sure} and nu &lt;= 0.25" degrees="verdict" split="true"><matrix>
+            | flu    | allergy    | referred
+    waiting | hasFlu | hasAllergy | isUnclear
+  </matrix></transition>
 
-  <tokens>
-    <!-- Each sign is [mu nu]. -->
-    <token id="feverish" host="waiting">
-      <char name="fever" type="vector">[0.9 0.1]</char>
-      <char name="cough" type="vector">[0.7 0.2]</char>
-      <char name="rash" type="vector">[0.1 0.8]</char>
-    </token>
-    <token id="both" host="waiting">
-      <char name="fever" type="vector">[0.6 0.2]</char>
-      <char name="cough" type="vector">[0.8 0.1]</char>
-      <char name="rash" type="vector">[0.9 0]</char>
-    </token>
-    <token id="vague" host="waiting">
-      <char name="fever" type="vector">[0.4 0.2]</char>
-      <char name="cough" type="vector">[0.5 0.3]</char>
-      <char name="rash" type="vector">[0.3 0.3]</char>
-    </token>
-  </tokens>
+  <!-- Each sign is [mu nu]. -->
+  <token id="feverish" host="waiting">
+    <char name="fever" type="vector">[0.9 0.1]</char>
+    <char name="cough" type="vector">[0.7 0.2]</char>
+    <char name="rash" type="vector">[0.1 0.8]</char>
+  </token>
+  <token id="both" host="waiting">
+    <char name="fever" type="vector">[0.6 0.2]</char>
+    <char name="cough" type="vector">[0.8 0.1]</char>
+    <char name="rash" type="vector">[0.9 0]</char>
+  </token>
+  <token id="vague" host="waiting">
+    <char name="fever" type="vector">[0.4 0.2]</char>
+    <char name="cough" type="vector">[0.5 0.3]</char>
+    <char name="rash" type="vector">[0.3 0.3]</char>
+  </token>
 
   <functions><![CDATA[
     function hasFlu(patient) {

@@ -2,22 +2,15 @@
 
      A token circles, taking the smaller of `a` and `b` from the larger, until both are their greatest common divisor. -->
 <gn name="euclid" language="GNTCFL">
-  <places>
-    <place id="pair"/>
-    <place id="smaller" char="subtract"/>
-    <place id="found"/>
-  </places>
+  <place id="pair"/>
+  <place id="smaller" char="subtract"/>
+  <place id="found"/>
 
-  <transitions>
-    <transition id="compare">
-      <inputs><input ref="pair"/><input ref="smaller"/></inputs>
-      <outputs><output ref="found"/><output ref="smaller"/></outputs>
-      <predicates default="true">
-        <predicate input="pair" output="found">both-equal</predicate>
-        <predicate input="smaller" output="found">both-equal</predicate>
-      </predicates>
-    </transition>
-  </transitions>
+  <transition id="compare"><matrix>
+            | found      | smaller
+    pair    | both-equal | true
+    smaller | both-equal | true
+  </matrix></transition>
 
   <functions><![CDATA[
     (defun both-equal "" () ()

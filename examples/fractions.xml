@@ -3,34 +3,20 @@
      Each token is a fraction. It is sent through euclid.xml, and comes back knowing the greatest common divisor of its
      two numbers: 462/1071 becomes 22/51. -->
 <gn name="fractions" language="GNTCFL">
-  <places>
-    <place id="given"/>
-    <place id="measured" char="find-divisor"/>
-    <place id="reduced" char="reduce" keep="true"/>
-    <place id="irreducible" keep="true"/>
-  </places>
+  <place id="given"/>
+  <place id="measured" char="find-divisor"/>
+  <place id="reduced" char="reduce" keep="true"/>
+  <place id="irreducible" keep="true"/>
 
-  <transitions>
-    <transition id="measure">
-      <inputs><input ref="given"/></inputs>
-      <outputs><output ref="measured"/></outputs>
-      <predicates default="true"/>
-    </transition>
-    <transition id="sort">
-      <inputs><input ref="measured"/></inputs>
-      <outputs><output ref="reduced"/><output ref="irreducible"/></outputs>
-      <predicates>
-        <predicate input="measured" output="reduced">has-divisor</predicate>
-        <predicate input="measured" output="irreducible">true</predicate>
-      </predicates>
-    </transition>
-  </transitions>
+  <transition id="measure" from="given" to="measured"/>
+  <transition id="sort"><matrix>
+             | reduced     | irreducible
+    measured | has-divisor | true
+  </matrix></transition>
 
-  <tokens>
-    <token id="first" host="given"><char name="top" type="double">462</char><char name="bottom" type="double">1071</char></token>
-    <token id="second" host="given"><char name="top" type="double">35</char><char name="bottom" type="double">64</char></token>
-    <token id="third" host="given"><char name="top" type="double">360</char><char name="bottom" type="double">84</char></token>
-  </tokens>
+  <token id="first" host="given"><char name="top">462</char><char name="bottom">1071</char></token>
+  <token id="second" host="given"><char name="top">35</char><char name="bottom">64</char></token>
+  <token id="third" host="given"><char name="top">360</char><char name="bottom">84</char></token>
 
   <functions><![CDATA[
     ; A function has a name, references to parts of the net, parameters, local variables and a body.

@@ -3,44 +3,24 @@
      A footman lets at most n - 1 sit down, so all get their meals. Set footman=0, and each takes a left fork in the
      first step: the run ends in deadlock, and the summary says who is stuck and why. -->
 <gn name="philosophers" time="inf">
-  <params>
-    <param name="n" value="5"/>
-    <param name="meals" value="10"/>
-    <param name="footman" value="1"/>
-  </params>
+  <param name="n" value="5"/>
+  <param name="meals" value="10"/>
+  <param name="footman" value="1"/>
 
-  <places>
-    <!-- What is in a repeat is copied for each i, with the braces worked out. -->
-    <repeat var="i" from="0" to="n - 1">
-      <place id="think{i}" char="seated--; token.hold(uniform(0, 6))"/>
-      <place id="one_fork{i}" char="seated++"/>
-      <place id="eat{i}" char="token.eaten += 1" delay="3"/>
-      <place id="home{i}"/>
-    </repeat>
-  </places>
-
-  <transitions>
-    <repeat var="i" from="0" to="n - 1">
-      <transition id="philosopher{i}">
-        <inputs><input ref="think{i}"/><input ref="one_fork{i}"/><input ref="eat{i}"/></inputs>
-        <outputs>
-          <output ref="home{i}"/><output ref="one_fork{i}"/><output ref="eat{i}"/><output ref="think{i}"/>
-        </outputs>
-        <predicates>
-          <predicate input="think{i}" output="home{i}">token.eaten == meals</predicate>
-          <predicate input="think{i}" output="one_fork{i}">maySit() &amp;&amp; leftForkFree({i})</predicate>
-          <predicate input="one_fork{i}" output="eat{i}">rightForkFree({i})</predicate>
-          <predicate input="eat{i}" output="think{i}">true</predicate>
-        </predicates>
-      </transition>
-    </repeat>
-  </transitions>
-
-  <tokens>
-    <repeat var="i" from="0" to="n - 1">
-      <token id="p{i}" host="think{i}"><char name="eaten" type="double">0</char></token>
-    </repeat>
-  </tokens>
+  <!-- What is in a repeat is copied for each i, with the braces worked out. -->
+  <repeat var="i" from="0" to="n - 1">
+    <place id="think{i}" char="seated--; token.hold(uniform(0, 6))"/>
+    <place id="one_fork{i}" char="seated++"/>
+    <place id="eat{i}" char="token.eaten += 1" delay="3"/>
+    <place id="home{i}"/>
+    <transition id="philosopher{i}"><matrix>
+                  | home{i}              | one_fork{i}                  | eat{i}             | think{i}
+      think{i}    | token.eaten == meals | maySit() ∧ leftForkFree({i}) | false              | false
+      one_fork{i} | false                | false                        | rightForkFree({i}) | false
+      eat{i}      | false                | false                        | false              | true
+    </matrix></transition>
+    <token id="p{i}" host="think{i}"><char name="eaten">0</char></token>
+  </repeat>
 
   <functions><![CDATA[
     var seated = 0;

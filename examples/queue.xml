@@ -2,35 +2,19 @@
 
      Theory gives one server a mean time in the net of 1 / (service - arrivals), which is 5 here. With two it is 1.19. -->
 <gn name="queue" clock="event">
-  <params>
-    <param name="arrivals" value="0.8"/>  <!-- customers in a unit of time -->
-    <param name="service" value="1"/>     <!-- the same, for one busy server -->
-    <param name="servers" value="1"/>
-    <param name="customers" value="200000"/>
-  </params>
+  <param name="arrivals" value="0.8"/>  <!-- customers in a unit of time -->
+  <param name="service" value="1"/>     <!-- the same, for one busy server -->
+  <param name="servers" value="1"/>
+  <param name="customers" value="200000"/>
 
-  <places>
-    <place id="line"/>
-    <!-- A full place keeps tokens out, and a delay keeps them in. That is all a server is. -->
-    <place id="server" capacity="servers" delay="exponential(service)"/>
-    <!-- No transition takes from this place, so its tokens leave the net. -->
-    <place id="done"/>
-  </places>
+  <place id="line"/>
+  <!-- A full place keeps tokens out, and a delay keeps them in. That is all a server is. -->
+  <place id="server" capacity="servers" delay="exponential(service)"/>
+  <!-- No transition takes from this place, so its tokens leave the net. -->
+  <place id="done"/>
 
-  <transitions>
-    <transition id="start">
-      <inputs><input ref="line"/></inputs>
-      <outputs><output ref="server"/></outputs>
-      <predicates default="true"/>
-    </transition>
-    <transition id="finish">
-      <inputs><input ref="server"/></inputs>
-      <outputs><output ref="done"/></outputs>
-      <predicates default="true"/>
-    </transition>
-  </transitions>
+  <transition id="start" from="line" to="server"/>
+  <transition id="finish" from="server" to="done"/>
 
-  <tokens>
-    <generator id="customer" host="line" interval="exponential(arrivals)" count="customers"/>
-  </tokens>
+  <generator id="customer" host="line" interval="exponential(arrivals)" count="customers"/>
 </gn>

@@ -5,39 +5,22 @@
      A lorry leaves when there is a full load, which is its transition's type. The yard counts what has passed through
      it in a characteristic of its own. -->
 <gn name="shifts" clock="event">
-  <params>
-    <param name="orders" value="120"/>
-    <param name="steel" value="12"/>
-    <param name="load" value="20"/>
-  </params>
+  <param name="orders" value="120"/>
+  <param name="steel" value="12"/>
+  <param name="load" value="20"/>
 
-  <places>
-    <place id="backlog"/>
-    <place id="pressing" capacity="1" delay="0.5"/>
-    <place id="yard" char="token.host.pressed += 1"><char name="pressed" type="double">0</char></place>
-    <place id="shipped"/>
-  </places>
+  <place id="backlog"/>
+  <place id="pressing" capacity="1" delay="0.5"/>
+  <place id="yard" char="token.host.pressed += 1"><char name="pressed">0</char></place>
+  <place id="shipped"/>
 
-  <transitions>
-    <transition id="press" startTime="6" theta2="8" theta1="nextShift">
-      <inputs><input ref="backlog"/></inputs>
-      <outputs><output ref="pressing"/></outputs>
-      <predicates default="true"/>
-      <capacities per="period">steel</capacities>
-    </transition>
-    <transition id="stack">
-      <inputs><input ref="pressing"/></inputs>
-      <outputs><output ref="yard"/></outputs>
-      <predicates default="true"/>
-    </transition>
-    <transition id="lorry" type="hasFullLoad" moves="all">
-      <inputs><input ref="yard"/></inputs>
-      <outputs><output ref="shipped"/></outputs>
-      <predicates default="true"/>
-    </transition>
-  </transitions>
+  <transition id="press" from="backlog" to="pressing" startTime="6" theta2="8" theta1="nextShift">
+    <capacities per="period">steel</capacities>
+  </transition>
+  <transition id="stack" from="pressing" to="yard"/>
+  <transition id="lorry" from="yard" to="shipped" type="hasFullLoad" moves="all"/>
 
-  <tokens><generator id="order" host="backlog" interval="0" count="orders"/></tokens>
+  <generator id="order" host="backlog" interval="0" count="orders"/>
 
   <functions><![CDATA[
     const FRIDAY = 4;

@@ -4,39 +4,24 @@
      that wait. A car meets red 40 times in 60, and then waits 20 seconds on average, so the mean stay at the stop line
      is 13.3. -->
 <gn name="traffic" clock="event" charOnEntry="true" stop="greens == cycles">
-  <params>
-    <param name="red_time" value="40"/>
-    <param name="green_time" value="20"/>
-    <param name="cycles" value="2000"/>
-  </params>
+  <param name="red_time" value="40"/>
+  <param name="green_time" value="20"/>
+  <param name="cycles" value="2000"/>
 
-  <places>
-    <place id="red" delay="red_time"/>
-    <place id="green" delay="green_time" char="letCarsGo"/>
-    <place id="stop_line" char="stopAtRed"/>
-    <place id="across"/>
-  </places>
+  <place id="red" delay="red_time"/>
+  <place id="green" delay="green_time" char="letCarsGo"/>
+  <place id="stop_line" char="stopAtRed"/>
+  <place id="across"/>
 
-  <transitions>
-    <transition id="switch">
-      <inputs><input ref="red"/><input ref="green"/></inputs>
-      <outputs><output ref="red"/><output ref="green"/></outputs>
-      <predicates>
-        <predicate input="red" output="green">true</predicate>
-        <predicate input="green" output="red">true</predicate>
-      </predicates>
-    </transition>
-    <transition id="cross" moves="all">
-      <inputs><input ref="stop_line"/></inputs>
-      <outputs><output ref="across"/></outputs>
-      <predicates default="true"/>
-    </transition>
-  </transitions>
+  <transition id="switch"><matrix>
+          | red   | green
+    red   | false | true
+    green | true  | false
+  </matrix></transition>
+  <transition id="cross" from="stop_line" to="across" moves="all"/>
 
-  <tokens>
-    <token id="light" host="red"><char name="longest_line" type="double">0</char></token>
-    <generator id="car" host="stop_line" interval="exponential(0.25)"/>
-  </tokens>
+  <token id="light" host="red"><char name="longest_line">0</char></token>
+  <generator id="car" host="stop_line" interval="exponential(0.25)"/>
 
   <functions><![CDATA[
     var greens = 0;

@@ -116,11 +116,20 @@ static void fractions_are_reduced_by_the_sub_net(void)
     }
 }
 
+static void the_refinery_conserves_mass(void)
+{
+    const cJSON *token;
+    double mass = 0;
+    cJSON_ArrayForEach(token, cJSON_GetObjectItem(run_example(EXAMPLES "heavy_oil.xml", NULL), "tokens")) mass +=
+        json_number(token, "chars/q");
+    EXPECT_NEAR(mass, 10 * 442.81, 1e-6);
+}
+
 int main(void)
 {
     return RUN_TESTS(TEST(every_example_passes_the_check), TEST(the_queue_agrees_with_theory),
                      TEST(a_queue_under_heavy_load_agrees_too), TEST(the_bank_serves_business_first),
                      TEST(a_bicycle_takes_as_long_as_its_slower_part), TEST(philosophers_need_the_footman),
                      TEST(neighbours_never_eat_together), TEST(cars_wait_for_what_is_left_of_the_red),
-                     TEST(fractions_are_reduced_by_the_sub_net));
+                     TEST(fractions_are_reduced_by_the_sub_net), TEST(the_refinery_conserves_mass));
 }
