@@ -305,14 +305,14 @@ static gn_status edit_document(const void *path, gn_error *error)
     gn_status status = gn_document_load(path, &document, error);
     if (status != GN_OK)
         return status;
-    gn_element places = gn_document_find(document, GN_NO_ELEMENT, GN_NO_ELEMENT, "places", NULL), made = GN_NO_ELEMENT;
+    gn_element root = gn_document_root(document), made = GN_NO_ELEMENT;
     char *text = NULL;
     gn_net *net = NULL;
-    THEN(gn_element_insert(document, gn_document_root(document), places, "<place id='new'>\n<char/>\n</place>", &made,
-                           error));
+    THEN(gn_element_insert(document, root, gn_element_first_child(document, root),
+                           "<place id='new'>\n<char/>\n</place>", &made, error));
     THEN(gn_element_set_attribute(document, made, "name", "\xD0\xB6 & co", error));
     THEN(gn_element_set_text(document, made + 1, "2", error));
-    THEN(gn_element_move(document, made, places, GN_NO_ELEMENT, error));
+    THEN(gn_element_move(document, made, root, GN_NO_ELEMENT, error));
     THEN(gn_element_xml(document, made, &text, error));
     THEN(note_new_text(text, error));
     THEN(gn_element_remove(document, made + 1, error));
