@@ -252,7 +252,7 @@ static void parse(request *asked, char **arguments)
 {
     cli_mpi_question *question = &asked->question;
     const cli_option options[] = {
-        {"[FILE]", NULL, "GOAL text, a SimGrid trace or list of them, or a recording's folder",
+        {"[FILE]", NULL, "GOAL text, a SimGrid trace or list of them, a recording's folder or an OTF2 trace",
          cli_text(&question->file)},
         {"--pattern", "NAME", "A collective or an exchange, instead of a file", cli_text(&question->pattern.name)},
         {"--ranks", "N", "The number of its ranks", cli_count(&asked->ranks)},

@@ -36,7 +36,9 @@ class Reportable:
     def to_html(self) -> str:
         """The report, as one page that needs no network."""
         if (page := self._page and self._page()) is None:
-            raise ArgumentError("a result has no report once it has been pickled, or its run has moved on")
+            raise ArgumentError(
+                "this result has no report: it was pickled, its run has moved on, or no file holds its rows"
+            )
         return page
 
     def _repr_html_(self) -> str | None:

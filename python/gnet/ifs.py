@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -12,6 +13,7 @@ from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
+from gnet import _report
 from gnet._c import C, Path, decode, encode, fetch, ffi, lib, own, unpack
 from gnet.errors import ArgumentError, ModelError
 from gnet.record import Record, described
@@ -266,7 +268,7 @@ class Measured(Record):
         return Overlap(*(getattr(self, field.name) for field in fields(Overlap)))
 
 
-class Measurement(Measured):
+class Measurement(Measured, _report.Reportable):
     """The fields of `gnrun overlap FILE --json`, as attributes."""
 
     busy: float
@@ -330,7 +332,16 @@ def _refuse_lost_digits(activities: list[Activity]) -> None:
 
 def measure_file(path: Path) -> Measurement:
     """The same for CSV with the columns rank, kind, start, estimated and actual. Its ranks are named by text."""
-    return Measurement(fetch(lib.ifs_table_read, encode(path)), str)
+    measured, file = Measurement(fetch(lib.ifs_table_read, encode(path)), str), os.path.abspath(path)
+
+    def page() -> str | None:
+        """A timeline needs the rows, which are not kept. So they are read again, and must be the same."""
+        report = _report.create(os.path.basename(file))
+        again = Measurement(fetch(lib.gn_report_read_table, report, encode(file)), str)
+        return _report.render(report) if again == measured else None
+
+    measured._page = page
+    return measured
 
 
 def serial_time(t_x: float, t_yh: float, t_yc: float) -> float:

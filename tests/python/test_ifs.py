@@ -87,6 +87,14 @@ def test_a_table_gives_what_gnrun_does(examples: Path, gnrun: Callable[..., Any]
     assert {name: rank.mu for name, rank in measured.ranks.items()} == {r["rank"]: r["mu"] for r in expected["ranks"]}
 
 
+def test_a_table_has_a_report_while_its_file_is_the_same(tmp_path: Path) -> None:
+    (path := tmp_path / "table.csv").write_text("rank,kind,start,estimated,actual\nalpha,communicate,0,2,2\n")
+    measured = ifs.measure_file(path)
+    assert '"names":["alpha"]' in measured.to_html()
+    path.write_text(path.read_text().replace("2,2", "3,3"))
+    assert measured._repr_html_() is None
+
+
 @pytest.mark.parametrize(
     ("origin", "unit"),
     [

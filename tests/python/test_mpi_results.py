@@ -57,6 +57,10 @@ def test_a_ranking_names_what_it_skipped():
     assert ranking.time == ranking[ranking.algorithm].time == min(summary.time for summary in ranking.values())
 
 
+def test_a_ranking_has_a_report():
+    assert "Algorithms, from the fastest" in mpi.Pattern("allreduce", 8).compare_algorithms().to_html()
+
+
 def test_a_deadlock_is_the_same(tmp_path):
     (file := tmp_path / "stuck.goal").write_text(
         "num_ranks 2\nrank 0 {\nrecv 1b from 1\n}\nrank 1 {\nrecv 1b from 0\n}"

@@ -6,12 +6,10 @@ import os
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from typing import TypeAlias
 
 from gnet import _report
 from gnet._c import C, Memory, Path, Setting, call, encode, fetch, ffi, lib, own, reporting, take_text
-from gnet._report import Reportable
 from gnet.ifs import Measured
 from gnet.mpi.machine import Machine, MachineLike
 from gnet.record import Record, described
@@ -30,6 +28,7 @@ class _Totals(Record):
     complete: bool
     unmatched: int
     unmodelled: dict[str, int]
+    unfinished: Table
 
 
 class Recording(_Totals):
@@ -38,7 +37,7 @@ class Recording(_Totals):
     exit_status: int
 
 
-class RecordedOverlap(Measured, _Totals, Reportable):
+class RecordedOverlap(Measured, _Totals, _report.Reportable):
     """The fields of `gnrun overlap DIR --json`, as attributes. The most exposed of the `sites` comes first."""
 
     machine: str
@@ -47,7 +46,7 @@ class RecordedOverlap(Measured, _Totals, Reportable):
 
     def __init__(self, measured: C, title: str) -> None:
         super().__init__(described(lib.gnmpi_recorded_overlap_describe, measured))
-        self._page = partial(_page_of, measured, title)
+        self._page = _report.page(title, lib.gn_report_add_recorded_overlap, measured)
 
 
 class Calibration(Record):
@@ -118,9 +117,3 @@ def _own_helpers() -> Path | None:
 
     files = (file for package in distributions(name="gnet") for file in package.files or ())
     return next((os.path.dirname(file.locate()) for file in files if file.name == "gnet-recorder.so"), None)
-
-
-def _page_of(measured: C, title: str) -> str:
-    report = _report.create(title)
-    lib.gn_report_add_recorded_overlap(report, measured)
-    return _report.render(report)

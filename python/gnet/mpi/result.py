@@ -95,7 +95,7 @@ class Result(_Answer, Reportable):
         return recorded(self._trace)
 
 
-class Ranking(_Answer, Mapping[str, Summary]):
+class Ranking(_Answer, Reportable, Mapping[str, Summary]):
     """Each algorithm's figures by its name, the fastest first. Its own figures are those of the fastest."""
 
     algorithms: list[Summary]

@@ -159,9 +159,11 @@ class Pattern(Schedule):
         out, count = ffi.new("gnmpi_standing **"), ffi.new("size_t *")
         try:
             call(lib.gnmpi_rank_algorithms, self._resolved, machine._c, sim_options(seed), out, count)
-            return Ranking(described(lib.gnmpi_ranking_describe, self._resolved, machine._c, out[0], count[0]))
         finally:
-            lib.free(out[0])
+            standings = ffi.gc(out[0], lib.free)
+        ranking = Ranking(described(lib.gnmpi_ranking_describe, self._resolved, machine._c, standings, count[0]))
+        ranking._page = _report.page(self.name, lib.gn_report_add_mpi_ranking, standings, count[0])
+        return ranking
 
 
 def patterns() -> dict[str, list[str]]:
