@@ -61,7 +61,7 @@ void par_result_describe(const par_result *result, gn_sink *sink)
 void par_messages_describe(const par_result *result, gn_sink *sink)
 {
     gni_text element = {0};
-    gni_open_list(sink, "messages");
+    gni_open_table(sink, "messages");
     for (size_t i = 0; i < result->message_count; i++) {
         const par_message *message = &result->messages[i];
         gni_open_record(sink, NULL);

@@ -21,7 +21,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, cast, get_args, get_origin, ge
 import numpy as np
 
 from gnet._c import C, call, decode, ffi, lib
-from gnet.table import Table, array
+from gnet.table import Array, Labels, Table, array
 
 Fields: TypeAlias = dict[str, Any]
 Plain: TypeAlias = Any  # What JSON holds, or a Table.
@@ -48,11 +48,20 @@ def described(describe: Callable[..., object], *arguments: C) -> Fields:
 
 
 def _table(cells: C, members: Fields) -> Table:
-    counts, rows = members[_TABLE], members["rows"]
-    columns = array(cells + members["first"], rows * len(counts)).reshape(rows, len(counts)).T
-    return Table(
-        {name: cells.astype(np.int64 if counts[name] else float) for name, cells in zip(counts, columns, strict=True)}
-    )
+    kinds, rows = members[_TABLE], members["rows"]
+    columns = array(cells + members["first"], rows * len(kinds)).reshape(len(kinds), rows)
+    return Table({name: _column(own, kinds[name], members["texts"]) for name, own in zip(kinds, columns, strict=True)})
+
+
+def _column(cells: Array, kind: int, texts: list[str]) -> Array:
+    """A count or a text that a row lacks is None."""
+    if kind == lib.GN_ITEM_NUMBER:
+        return cells
+    lacking = np.isnan(cells)
+    counts = np.where(lacking, -1, cells).astype(np.int64)
+    if kind == lib.GN_ITEM_TEXT:
+        return Labels(counts, texts).spelt
+    return np.where(lacking, np.array(None), counts) if lacking.any() else counts
 
 
 class Record:
@@ -125,7 +134,8 @@ def _as_declared(kind: Plain, value: Plain) -> object:
 def _as_json(value: Plain) -> Plain:
     if isinstance(value, Table):
         rows = zip(*(value[name].tolist() for name in value.columns), strict=True)
-        return [_as_json(dict(zip(value.columns, row, strict=True))) for row in rows]
+        cells = (zip(value.columns, row, strict=True) for row in rows)
+        return [{name: _as_json(cell) for name, cell in row if cell is not None} for row in cells]
     if isinstance(value, np.ndarray):
         return value.tolist()
     if isinstance(value, dict):

@@ -31,7 +31,7 @@ bool gnpy_on_identify(const void *prepared, gn_digest *digest, void *user);
 
 typedef struct gnpy_description {
     const char *json;
-    const double *cells; /* Of all the tables, row by row. */
+    const double *cells; /* Of all the tables, column by column. */
     size_t tables;
 } gnpy_description;
 

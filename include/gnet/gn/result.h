@@ -28,7 +28,7 @@ typedef enum gn_item_kind {
     /* Each of these three holds the items that follow, up to its GN_ITEM_END. */
     GN_ITEM_RECORD,
     GN_ITEM_LIST,
-    GN_ITEM_TABLE, /* A list of records that all have the same fields, each a count or a number. It may be long. */
+    GN_ITEM_TABLE, /* A list of records that may be long. Each field is always a count, a number or a text. */
     GN_ITEM_END,
 } gn_item_kind;
 
