@@ -42,7 +42,7 @@ static bool require_memory(gnmpii_recording_builder *builder, bool found)
 {
     if (GNI_UNLIKELY(!found) && usable(builder))
         gni_fail_memory(&builder->error);
-    return usable(builder);
+    return found && usable(builder);
 }
 
 static bool require_at_most(gnmpii_recording_builder *builder, size_t count, int limit, const char *what)

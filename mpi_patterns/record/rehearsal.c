@@ -37,7 +37,8 @@ typedef struct rehearsal {
     uint32_t *owners;      /* By call: its thread. */
     uint32_t *absent;      /* By meeting: the first operation that is not known to have started, */
     uint32_t *next_member; /* and by operation, the next. */
-    GNI_ARRAY(thread) threads;
+    thread *threads;
+    uint32_t thread_count;
     thread **stack;
     size_t depth;
 } rehearsal;
@@ -140,7 +141,7 @@ static void break_circle(rehearsal *self, const thread *first)
     do {
         is_guessed |= self->stack[--at]->has_siblings;
         weakest = self->stack[at]->doubt > self->stack[weakest]->doubt ? at : weakest;
-    } while (self->stack[at] != first);
+    } while (at > 0 && self->stack[at] != first);
     pop_to(self, weakest + 1);
 
     thread *freed = self->stack[weakest];
@@ -156,10 +157,10 @@ static void break_circle(rehearsal *self, const thread *first)
 
 static void reach(rehearsal *self, goal wanted)
 {
-    push(self, &self->threads.items[self->owners[wanted.call]], wanted);
+    push(self, &self->threads[self->owners[wanted.call]], wanted);
     while (self->depth > 0) {
         goal need = run(self, self->stack[self->depth - 1]);
-        thread *needed = &self->threads.items[self->owners[need.call]];
+        thread *needed = &self->threads[self->owners[need.call]];
         if (is_reached(self, need))
             pop_to(self, self->depth - 1);
         else if (needed->is_running)
@@ -169,16 +170,14 @@ static void reach(rehearsal *self, goal wanted)
     }
 }
 
-static bool find_threads(rehearsal *self, const gnmpii_recorded_rank *rank)
+static void find_threads(rehearsal *self, const gnmpii_recorded_rank *rank)
 {
     for (uint32_t call = rank->first_call; call < rank->end_call; call++) {
         uint32_t previous = self->recording->calls.items[call].previous;
-        self->owners[call] = previous != GNMPII_NONE ? self->owners[previous] : (uint32_t)self->threads.count;
-        if (previous == GNMPII_NONE &&
-            !GNI_PUSH(self->threads, (thread){call, .has_siblings = rank->facts.threads > 1}))
-            return false;
+        self->owners[call] = previous != GNMPII_NONE ? self->owners[previous] : self->thread_count;
+        if (previous == GNMPII_NONE)
+            self->threads[self->thread_count++] = (thread){call, .has_siblings = rank->facts.threads > 1};
     }
-    return true;
 }
 
 static void link_members(rehearsal *self)
@@ -198,18 +197,22 @@ static void link_members(rehearsal *self)
 static bool prepare(rehearsal *self)
 {
     const gnmpi_recording *recording = self->recording;
+    size_t threads = 1;
+    for (int rank = 0; rank < recording->run.ranks; rank++)
+        threads += (size_t)recording->ranks[rank].facts.threads;
+    self->threads = calloc(threads, sizeof *self->threads);
+    self->stack = calloc(threads, sizeof(thread *));
     self->stages = calloc(recording->calls.count + 1, sizeof *self->stages);
     self->owners = calloc(recording->calls.count + 1, sizeof *self->owners);
     self->absent = calloc(recording->meetings.count + 1, sizeof *self->absent);
     self->next_member = calloc(recording->operations.count + 1, sizeof *self->next_member);
-    if (self->stages == NULL || self->owners == NULL || self->absent == NULL || self->next_member == NULL)
+    if (self->threads == NULL || self->stack == NULL || self->stages == NULL || self->owners == NULL ||
+        self->absent == NULL || self->next_member == NULL)
         return false;
     link_members(self);
     for (int rank = 0; rank < recording->run.ranks; rank++)
-        if (!find_threads(self, &recording->ranks[rank]))
-            return false;
-    self->stack = calloc(self->threads.count + 1, sizeof(thread *));
-    return self->stack != NULL;
+        find_threads(self, &recording->ranks[rank]);
+    return true;
 }
 
 bool gnmpii_rehearse(const gnmpi_recording *recording, gnmpii_thread_plan *plan)
@@ -223,7 +226,7 @@ bool gnmpii_rehearse(const gnmpi_recording *recording, gnmpii_thread_plan *plan)
     free(self.owners);
     free(self.absent);
     free(self.next_member);
-    free(self.threads.items);
+    free(self.threads);
     free(self.stack);
     return is_prepared;
 }
