@@ -16,6 +16,7 @@ enum {
 typedef struct fitter {
     gni_figure *figure;
     uint32_t places, parts;
+    gn_point *fresh;
     gn_point *shifts; /* From the fresh layout; NaN until it is known. */
     uint32_t *queue, queued;
     uint32_t *members; /* Of the group that is being settled. */
@@ -124,6 +125,8 @@ static void spread_shifts(fitter *self)
 {
     for (uint32_t part = 0; part < self->parts; part++)
         self->shifts[part] = (gn_point){NAN, NAN};
+    for (uint32_t part = 0; part < self->parts; part++)
+        self->fresh[part] = position_of(self, part);
     for (uint32_t part = 0; part < self->parts; part++) {
         gn_point given = gni_given_position(self->figure, part), fresh = position_of(self, part);
         if (is_fixed(self, part))
@@ -149,7 +152,7 @@ static void spread_shifts(fitter *self)
 }
 
 /* A given position is copied, since adding a difference might round it. */
-static void apply_shifts(fitter *self)
+static void apply_shifts(fitter *self, bool keeps_shape)
 {
     for (uint32_t part = 0; part < self->parts; part++) {
         gn_point given = gni_given_position(self->figure, part);
@@ -163,7 +166,8 @@ static void apply_shifts(fitter *self)
         gni_bar *bar = &self->figure->bars[part - self->places];
         double height = gni_given_height(self->figure, part - self->places);
         if (isnan(height))
-            height = gather_free_places(self, part) > 0 ? bar->bottom - bar->top : GNI_BAR_ABOVE + GNI_BAR_BELOW;
+            height = keeps_shape || gather_free_places(self, part) > 0 ? bar->bottom - bar->top
+                                                                       : GNI_BAR_ABOVE + GNI_BAR_BELOW;
         *bar = (gni_bar){at.x, at.y, at.y + height, bar->label};
     }
 }
@@ -245,6 +249,44 @@ static void settle_all(fitter *self)
     }
 }
 
+static bool is_same(gn_point a, gn_point b)
+{
+    static const double ROUNDING = 1e-6;
+    return fabs(a.x - b.x) < ROUNDING && fabs(a.y - b.y) < ROUNDING;
+}
+
+static gn_point distance_moved(const fitter *self, uint32_t part)
+{
+    gn_point now = position_of(self, part);
+    return (gn_point){now.x - self->fresh[part].x, now.y - self->fresh[part].y};
+}
+
+/* An arc that bends keeps its way if both its ends have moved alike, and nothing has come between them. */
+static void carry_arc(fitter *self, uint32_t place, uint32_t transition, gni_stroke *stroke)
+{
+    if (stroke->count == 0)
+        return;
+    const gni_circle *circle = &self->figure->circles[place];
+    const gni_bar *bar = &self->figure->bars[transition];
+    gn_point shift = distance_moved(self, place), *points = stroke->points;
+    bool fits = stroke->count > 2 && is_same(shift, distance_moved(self, as_part(self, transition))) &&
+                points[stroke->count - 1].y + shift.y < bar->bottom;
+    for (size_t i = 0; fits && i < stroke->count; i++) {
+        gn_point a = points[i] = (gn_point){points[i].x + shift.x, points[i].y + shift.y}, b = points[i - (i > 0)];
+        gni_box piece = {fmin(a.x, b.x), fmin(a.y, b.y), fmax(a.x, b.x), fmax(a.y, b.y)};
+        fits = gni_is_clear_of_parts(self->figure, piece, circle, i + 1 == stroke->count ? bar : NULL);
+    }
+    stroke->count = fits ? stroke->count : 0;
+}
+
+static bool all_move_alike(const fitter *self)
+{
+    for (uint32_t part = 0; part < self->parts; part++)
+        if (!is_same(self->shifts[part], self->shifts[0]))
+            return false;
+    return true;
+}
+
 void gni_fit_round_fixed_parts(gni_figure *figure)
 {
     gni_arena *arena = &figure->arena;
@@ -252,6 +294,7 @@ void gni_fit_round_fixed_parts(gni_figure *figure)
     fitter self = {figure,
                    (uint32_t)figure->circle_count,
                    (uint32_t)parts,
+                   .fresh = gni_arena_alloc(arena, parts, sizeof(gn_point)),
                    .shifts = gni_arena_alloc(arena, parts, sizeof(gn_point)),
                    .queue = gni_arena_alloc(arena, parts, sizeof(uint32_t)),
                    .members = gni_arena_alloc(arena, parts, sizeof(uint32_t)),
@@ -259,10 +302,15 @@ void gni_fit_round_fixed_parts(gni_figure *figure)
     if (arena->failed)
         return;
     spread_shifts(&self);
-    apply_shifts(&self);
-    for (uint32_t bar = self.places; bar < self.parts; bar++)
+    bool keeps_shape = all_move_alike(&self);
+    apply_shifts(&self, keeps_shape);
+    for (uint32_t bar = self.places; bar < self.parts && !keeps_shape; bar++)
         if (is_fixed(&self, bar))
             line_up_at_fixed_bar(&self, bar);
-    if (figure->circle_count <= GNI_MOST_CHECKED)
+    if (!keeps_shape && figure->circle_count <= GNI_MOST_CHECKED)
         settle_all(&self);
+    for (uint32_t place = 0; place < self.places; place++) {
+        carry_arc(&self, place, gn_net_feeder(figure->net, place), &figure->circles[place].in);
+        carry_arc(&self, place, gn_net_taker(figure->net, place), &figure->circles[place].out);
+    }
 }

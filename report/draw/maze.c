@@ -14,7 +14,8 @@ enum {
     MOST_BETWEEN =
         14,       /* Lines between two that pass through parts. Most stay near those, so no step leaps over a label. */
     BORDER = 112, /* Of free mesh round the figure. */
-    DETOUR = 24,  /* Of an arc for which no way is found. */
+    BELOW_TRIANGLE = 16, /* Where the first arc may meet a bar. */
+    DETOUR = 24,         /* Of an arc for which no way is found. */
     MOST_NODES = 1 << 21,
     STEPS_PER_TRY = 20000,
     MOST_STEPS = 1 << 22, /* In all searches together. */
@@ -181,6 +182,8 @@ static void lay_mesh(maze *self)
 {
     gni_figure *figure = self->figure;
     gni_figure_visit(figure, add_lines_through, self);
+    for (const gni_bar *bar = figure->bars; bar < figure->bars + figure->bar_count; bar++)
+        add_lines_through(&(gn_point){bar->x, bar->top + BELOW_TRIANGLE}, self);
     if (!self->failed) {
         fill_axis(self, &self->x);
         fill_axis(self, &self->y);
@@ -207,7 +210,7 @@ static gate gate_of(const maze *self, const task *arc, bool is_start)
 {
     bool at_circle = is_start == arc->is_input;
     gni_box solid = at_circle ? solid_of_circle(arc->circle) : solid_of_bar(arc->bar);
-    double top = at_circle ? arc->circle->at.y : arc->bar->top + GNI_TRIANGLE_HEIGHT + 2;
+    double top = at_circle ? arc->circle->at.y : arc->bar->top + BELOW_TRIANGLE;
     double bottom = at_circle ? arc->circle->at.y : arc->bar->bottom - GNI_ARROW_LENGTH;
     return (gate){at_circle ? arc->circle->at.x : arc->bar->x,
                   is_start ? line_past(&self->x, solid.right) : line_from(&self->x, solid.left) - 1,
@@ -319,7 +322,7 @@ static gni_stroke find_way(maze *self, const task *arc)
 
 static gn_point nearest_on_bar(const task *arc)
 {
-    double top = arc->bar->top + GNI_TRIANGLE_HEIGHT + 2, bottom = arc->bar->bottom - GNI_ARROW_LENGTH;
+    double top = arc->bar->top + BELOW_TRIANGLE, bottom = arc->bar->bottom - GNI_ARROW_LENGTH;
     return (gn_point){arc->bar->x, fmax(top, fmin(bottom, arc->circle->at.y))};
 }
 

@@ -68,7 +68,7 @@ static void set_arrival_key(const gni_grid *grid, gni_slot *slot, double *lowest
     const gni_slot *partner = &grid->slots[slot->partner];
     const gni_tile *other = &grid->tiles[partner->tile];
     if (gni_slot_turns(grid, slot)) {
-        slot->key = copysign(BEYOND_ALL_TILES, other->nesting) - other->position;
+        slot->key = (other->nesting < 0 ? -BEYOND_ALL_TILES : BEYOND_ALL_TILES) - other->position;
         return;
     }
     slot->key = other->position + (double)partner->listed / GN_DRAW_MAX_PARTS;

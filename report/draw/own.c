@@ -75,7 +75,9 @@ static bool is_drawn(arc way)
 
 static void copy_drawn_arc(gni_figure *figure, arc way)
 {
-    *way.stroke = is_drawn(way) ? gni_stroke_make(figure, way.port->points, way.port->point_count) : (gni_stroke){0};
+    if (!is_drawn(way))
+        return;
+    *way.stroke = gni_stroke_make(figure, way.port->points, way.port->point_count);
     if (way.stroke->count == 0)
         return;
     way.stroke->is_given = true;

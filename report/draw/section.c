@@ -260,7 +260,7 @@ void gni_say_heading(gni_section *section, gn_index transition)
 {
     const gni_label *symbol = transition_symbol(section, transition);
     const char *description = gn_net_transition(section->net, transition)->description;
-    gni_say_name(section, "Transition ", symbol);
+    gni_say_name(section, "\\noindent Transition ", symbol);
     if (say_description(section, " (", description != NULL ? description : symbol->gloss))
         gni_say(section, ")");
     gni_say(section, " has the form\\par\\nopagebreak\\medskip\n");

@@ -49,7 +49,8 @@ void gni_pull_apart(gni_figure *figure);
 gn_point gni_given_position(const gni_figure *figure, size_t part);
 double gni_given_height(const gni_figure *figure, size_t bar);
 
-/** Moves the parts of a fresh layout: those that the model fixes to their positions, and the others beside them. */
+/** Moves the parts of a fresh layout: those that the model fixes to their positions, and the others beside them.
+ *  Only the arcs that still fit stay. */
 void gni_fit_round_fixed_parts(gni_figure *figure);
 /** Draws the arcs that the figure lacks, round all that it has. */
 void gni_route_arcs(gni_figure *figure);

@@ -83,6 +83,16 @@ static void missing_coordinates_are_filled_in(void)
     EXPECT_STATUS(RUN_GNRUN("draw", model, "--layout", "own"), 1);
 }
 
+static void one_fixed_part_keeps_the_fresh_layout(void)
+{
+    char *fresh = strdup(RUN_GNRUN("draw", TANKS).out), model[4096];
+    const char *xml = read_whole_file(TANKS), *end = strstr(xml, "</gn>");
+    snprintf(model, sizeof model, "%.*s<layout><position transition='Z3' positionX='-50' positionY='7'/></layout></gn>",
+             (int)(end - xml), xml);
+    EXPECT_TEXT(RUN_GNRUN("draw", write_scratch_file("one.xml", model)).out, fresh);
+    free(fresh);
+}
+
 static void writing_the_layout_changes_nothing_else(void)
 {
     const char *model = write_scratch_file("mine.xml", "<gn>\r\n"
@@ -101,7 +111,7 @@ static void writing_the_layout_changes_nothing_else(void)
                          "\t<layout>\r\n"
                          "\t\t<position place='b' positionX='88' positionY='30'/>\r\n"
                          "\t\t<position place='c' positionX='88' positionY='78'/>\r\n"
-                         "\t\t<route from='c'>88 78  112 78  112 102  38 102  38 86  54 86</route>\r\n"
+                         "\t\t<route from='c'>88 78  122 78  122 110  34 110  34 78  54 78</route>\r\n"
                          "\t</layout>\r\n"
                          "</gn>\r\n");
     EXPECT_STATUS(RUN_GNRUN("draw", model, "--write-layout"), 0);
@@ -216,9 +226,9 @@ int main(void)
 {
     return RUN_TESTS(TEST(names_stay_text_in_svg), TEST(braces_and_numbers_become_subscripts),
                      TEST(own_coordinates_are_kept), TEST(missing_coordinates_are_filled_in),
-                     TEST(writing_the_layout_changes_nothing_else), TEST(a_layout_names_parts_by_their_ids),
-                     TEST(bad_coordinates_are_set_aside), TEST(definitions_have_tuples_and_matrices),
-                     TEST(definitions_use_the_words_of_the_model), TEST(a_symbol_means_one_thing),
-                     TEST(a_large_matrix_is_listed), TEST(tokens_and_capacities_are_shown_on_request),
-                     TEST(mistakes_leave_no_file));
+                     TEST(one_fixed_part_keeps_the_fresh_layout), TEST(writing_the_layout_changes_nothing_else),
+                     TEST(a_layout_names_parts_by_their_ids), TEST(bad_coordinates_are_set_aside),
+                     TEST(definitions_have_tuples_and_matrices), TEST(definitions_use_the_words_of_the_model),
+                     TEST(a_symbol_means_one_thing), TEST(a_large_matrix_is_listed),
+                     TEST(tokens_and_capacities_are_shown_on_request), TEST(mistakes_leave_no_file));
 }
