@@ -5,10 +5,11 @@
 #include <stdlib.h>
 
 enum {
-    LONGEST_PAUSE = 5000,       /* Between the tests of a loop that only waits, in nanoseconds, */
-    PAUSES_PER_DELAY = 100,     /* but for one in so many, in which the thread lost its CPU. */
-    MOST_CPU_PER_SLEEP = 50000, /* A loop that sleeps between its tests uses no more for each, */
-    TIME_PER_CPU_ASLEEP = 3,    /* and lasts so many times as long as it has a CPU. */
+    LONGEST_PAUSE = 5000,        /* Between the tests of a loop that only waits, in nanoseconds, */
+    PAUSES_PER_DELAY = 100,      /* but for one in so many, in which the thread lost its CPU. */
+    MOST_CPU_PER_SLEEP = 50000,  /* A loop that sleeps between its tests uses no more for each, */
+    TIME_PER_CPU_ASLEEP = 3,     /* and lasts so many times as long as it has a CPU. */
+    CPU_TIME_INTERVAL = 1000000, /* The first call to end after so long tells the CPU time again. */
 };
 
 /* Stretches come in the order of their ends. */
@@ -118,14 +119,22 @@ static bool ends_waiting_loop(const gnmpi_recording *recording, uint32_t last)
     return was_tried && (delays * PAUSES_PER_DELAY <= pauses || sleeps_between_tests(calls, last));
 }
 
-/* The pauses become part of the calls. */
+/* Whether the thread used more CPU time than it can have outside the pause before this call. */
+static bool follows_work(const gnmpii_recorded_call *call, const gnmpii_recorded_call *poll)
+{
+    int64_t elsewhere = CPU_TIME_INTERVAL + (poll->end - poll->begin) + (call->end - call->begin);
+    return call->begin - poll->end > CPU_TIME_INTERVAL && INT64_C(1000) * call->cpu_used > elsewhere;
+}
+
+/* The pauses become part of the calls, but for a rare piece of real work. */
 static bool close_pauses(gnmpi_recording *recording, gnmpii_recorded_rank *rank, uint32_t last)
 {
     gnmpii_recorded_call *calls = recording->calls.items;
     int64_t end = calls[last].begin;
     uint32_t call = last;
     for (; follows_poll(calls, call); call = calls[call].previous)
-        calls[call].begin = calls[calls[call].previous].end;
+        if (!follows_work(&calls[call], &calls[calls[call].previous]))
+            calls[call].begin = calls[calls[call].previous].end;
     return add_stretch(recording, &rank->polling, calls[call].end, end);
 }
 

@@ -240,6 +240,26 @@ static void a_loop_that_spins_or_sleeps_between_tests_only_waits(void)
     EXPECT_EQUAL(computation_between_tests(MS, MS / 8), 100); /* Work, on a busy machine. */
 }
 
+/* Three hundred quick tests, with one pause of 10 ms among them. */
+static double computation_with_long_pause(int64_t busy)
+{
+    begin(1);
+    begin_rank(0);
+    for (int64_t i = 0; i < 300; i++) {
+        int64_t time = 1000 * i + (i >= 150 ? 10 * MS - 1000 : 0);
+        if (i == 150)
+            gnmpii_record_cpu_used(builder, busy);
+        call_as(i < 299 ? GNMPII_CALL_POLL : GNMPII_CALL_MODELLED, time, time);
+    }
+    return measure(0).computation;
+}
+
+static void work_in_a_waiting_loop_is_kept(void)
+{
+    EXPECT_EQUAL(computation_with_long_pause(10 * MS), 10 * MS);
+    EXPECT_EQUAL(computation_with_long_pause(MS / 5), 0); /* It had lost its CPU. */
+}
+
 static void a_killed_run_says_where_each_rank_was(void)
 {
     begin(3);
@@ -414,8 +434,8 @@ int main(void)
         TEST(a_synchronous_send_waits_for_its_receive), TEST(a_probe_waits_for_its_message),
         TEST(a_one_sided_transfer_needs_its_target_only_if_it_did), TEST(time_that_a_call_keeps_is_not_computation),
         TEST(communicators_have_no_limit_and_stay_apart), TEST(a_receive_takes_the_first_message_of_its_tag),
-        TEST(a_loop_that_spins_or_sleeps_between_tests_only_waits), TEST(a_killed_run_says_where_each_rank_was),
-        TEST(a_thread_that_waits_for_another_does_not_compute), TEST(what_another_thread_may_hide_is_uncertain),
-        TEST(a_correct_program_with_threads_never_deadlocks),
+        TEST(a_loop_that_spins_or_sleeps_between_tests_only_waits), TEST(work_in_a_waiting_loop_is_kept),
+        TEST(a_killed_run_says_where_each_rank_was), TEST(a_thread_that_waits_for_another_does_not_compute),
+        TEST(what_another_thread_may_hide_is_uncertain), TEST(a_correct_program_with_threads_never_deadlocks),
         TEST(threads_elsewhere_do_not_hide_a_programs_own_deadlock));
 }
