@@ -72,7 +72,7 @@ static void put_ranks(const gnmpi_recorded_overlap *overlap, gn_sink *sink)
         ifs_times_describe(overlap->ranks[rank], sink);
         gni_put_number(sink, "time", facts->time);
         gni_put_count(sink, "threads", facts->threads);
-        gni_put_truth(sink, "unseen_work", facts->unseen_work);
+        gni_put_count(sink, "unseen_work", facts->unseen_work);
         put_tally(&facts->tally, sink);
         gni_put_end(sink);
     }
