@@ -13,7 +13,7 @@ LAYERS = [
     ["gn/script"],
     ["gn/net", "gnet/gn/component.h"],
     ["gn/sim"],
-    ["gn/io", "gnet/gn/io.h", "gnet/gn/output.h", "gnet/gn/document.h", "gnet/gn/shipped.h"],
+    ["gn/io", "gnet/gn/io.h", "gnet/gn/output.h", "gnet/gn/document.h", "gnet/gn/shipped.h", "gnet/gn/generated.h"],
     ["gn/experiment", "gnet/gn"],
     ["mpi_patterns", "gnet/mpi", "gnet/topology.h"],
     ["models", "gnet/blocks.h", "gnet/mpp", "gnet/par.h", "gnet/scaling.h"],

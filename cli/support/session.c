@@ -11,6 +11,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 enum { MEBIBYTE = 1 << 20 };
@@ -39,10 +40,10 @@ static help_line with_default(const char *help, uint64_t value)
     return line;
 }
 
-static void drop_quiet_option(cli_option *table)
+static void drop_option(cli_option *table, const char *name)
 {
     for (const cli_option *option = table; option->name != NULL; option++)
-        if (strcmp(option->name, "-q, --quiet") != 0)
+        if (strcmp(option->name, name) != 0)
             *table++ = *option;
     *table = (cli_option){0};
 }
@@ -62,6 +63,7 @@ char **cli_session_parse(cli_session *session, const cli_command *command, char 
                             : "Record every event: .csv, .jsonl, or .json for Perfetto",
          cli_text(&session->trace)},
         cli_report_option(&session->report),
+        {"--save", "FILE", "Write the net, to read, draw, change and run: .xml", cli_text(&session->save)},
         cli_json_option(),
         {"-q, --quiet", NULL, "Drop what scripts print", cli_flag(&session->quiet)},
         {"--max-tokens", "N", tokens.text, cli_count(&session->limits.tokens)},
@@ -72,8 +74,10 @@ char **cli_session_parse(cli_session *session, const cli_command *command, char 
     };
     if (session->many_runs) {
         shared[0].target = cli_pairs_of_sweep(&session->params);
-        drop_quiet_option(shared);
+        drop_option(shared, "-q, --quiet");
     }
+    if (!session->may_save)
+        drop_option(shared, "--save");
     char **rest = cli_parse(command, arguments, own, shared);
 
     gn_error error;
@@ -81,6 +85,9 @@ char **cli_session_parse(cli_session *session, const cli_command *command, char 
         cli_usage_error(command, "%s", error.message);
     if (cli_json_wanted() && traces_to_standard_output(session))
         cli_usage_error(command, "--json and --trace cannot both use standard output");
+    if (session->save != NULL && strcasecmp(gni_path_extension(session->save), "xml") != 0)
+        cli_usage_error(command, "--save takes a name that ends in .xml, not '%s'", session->save);
+    cli_protect_input(command, NULL, session->save);
     cli_protect_input(command, NULL, session->trace);
     cli_protect_input(command, NULL, session->report.path);
     session->answer_used = calloc(session->answers.count + 1, sizeof *session->answer_used);
@@ -141,6 +148,11 @@ static void report_failed_run(const gn_sim *sim, const gn_error *error)
     cli_fail(error);
     if (error->status == GN_ERR_LIMIT)
         fputs("If the model is meant to do this, see the --max options in 'gnrun --help'.\n", stderr);
+}
+
+gn_status cli_session_save(const cli_session *session, const char *xml, gn_error *error)
+{
+    return session->save != NULL ? gn_generated_save(xml, session->save, error) : GN_OK;
 }
 
 bool cli_session_begin_report(cli_session *session, const char *subject)

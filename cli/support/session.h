@@ -20,6 +20,8 @@ typedef struct cli_session {
     gn_trace_options trace_options;
     cli_report report;
     bool many_runs; /* Set it before parsing, to leave out the options that record or show one run. */
+    bool may_save;  /* Set it before parsing, for --save. */
+    const char *save;
     bool quiet;
     gn_limits limits;
     uint64_t most_memory; /* In MiB, for that of `limits`. */
@@ -35,6 +37,8 @@ cli_session cli_session_defaults(void);
 char **cli_session_parse(cli_session *session, const cli_command *command, char **arguments, const cli_option *own);
 /** The seed, the limits and a console, which refers to `session`. */
 gn_sim_options cli_session_options(cli_session *session);
+/** Writes a generated net where --save says, if it does. */
+gn_status cli_session_save(const cli_session *session, const char *xml, gn_error *error);
 /** cli_report_begin, with the settings and the seed. For a command that fills the report itself, and then ends it. */
 bool cli_session_begin_report(cli_session *session, const char *subject);
 /** Runs to a stop, with the trace, progress and Ctrl-C. Unless a report has been begun, it also makes that of the net.

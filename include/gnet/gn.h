@@ -6,6 +6,7 @@
 #include <gnet/gn/document.h>
 #include <gnet/gn/error.h>
 #include <gnet/gn/expert.h>
+#include <gnet/gn/generated.h>
 #include <gnet/gn/io.h>
 #include <gnet/gn/net.h>
 #include <gnet/gn/output.h>

@@ -41,6 +41,7 @@ class Source:
     file: str | None = None
     calls_python: bool = False
     document: Document | None = None
+    generated: bool = False
 
 
 class DrawOptions(TypedDict, total=False):
@@ -147,16 +148,25 @@ class Net:
 
     def to_xml(self) -> str:
         """The net as a model file has it. One with Python functions is refused."""
-        return take_text(fetch(lib.gn_net_xml, self._c))
+        if not self._source.generated:
+            return take_text(fetch(lib.gn_net_xml, self._c))
+        from gnet.document import Document
+
+        document = Document.parse(self._source.xml)  # Which keeps the comments.
+        for name, value in self._source.params.items():
+            document.set_param(name, value)
+        return document.to_bytes().decode()
 
     def save(self, path: Path) -> None:
         """Writes OnlineGN's JSON if the name ends in .json, and otherwise XGN."""
-        if pathlib.Path(path).suffix.lower() != ".json":
+        if pathlib.Path(path).suffix.lower() == ".json":
+            memory, reporter = Memory(), ffi.new("gn_reporter *")
+            with reporting(memory, reporter):
+                call(lib.gn_net_save_onlinegn, self._c, encode(path), reporter)
+        elif self._source.generated:
+            call(lib.gn_generated_save, encode(self.to_xml()), encode(path))
+        else:
             call(lib.gn_net_save, self._c, encode(path))
-            return
-        memory, reporter = Memory(), ffi.new("gn_reporter *")
-        with reporting(memory, reporter):
-            call(lib.gn_net_save_onlinegn, self._c, encode(path), reporter)
 
     @overload
     def draw(self, format: Literal["svg", "tikz", "dot"] = "svg", **options: Unpack[DrawOptions]) -> str: ...
@@ -244,6 +254,13 @@ def _problems(function: C, arguments: list[C], params: Params) -> list[Problem]:
 def _parse(xml: bytes, name: str, engine: Engine, file: str | None, params: Params) -> Net:
     pointer, problems = _read(lib.gn_net_parse, [xml, len(xml), encode(name)], params, engine)
     return Net(pointer, Source(partial(_parse, xml, name, engine, file), params, xml, file), problems)
+
+
+def _generated(xml: str, name: str, params: Params | None = None) -> Net:
+    """The net of a text that a library wrote. It is saved as that text."""
+    text, params = xml.encode(), dict(params or {})
+    pointer, problems = _read(lib.gn_net_parse, [text, len(text), encode(name)], params, "automatic", warn=False)
+    return Net(pointer, Source(partial(_generated, xml, name), params, text, generated=True), problems)
 
 
 def _read(
