@@ -3,14 +3,12 @@
 #include "gn/script/compile/compiler.h"
 #include "gn/script/js/words.h"
 
-#include <stdlib.h>
-
 /* What a value may be. A vector has the traits of its items, and a function those of its result. */
 enum { TIME = 1, DRAWN = 2 };
 /* Each pass follows a value at least one assignment further. */
 enum { MOST_PASSES = 32 };
 /* With a name, one of these or a function's address makes the key of something that holds values. */
-enum { GLOBAL, FIELD, WORD, FIRST_ARGUMENT };
+enum { GLOBAL, FIELD, FIRST_ARGUMENT };
 
 typedef struct scope {
     const gni_node *function;
@@ -18,17 +16,9 @@ typedef struct scope {
     unsigned result;
 } scope;
 
-typedef struct script {
-    const char *text;
-    const gni_function *attribute; /* NULL for a piece of the code. */
-    const gni_node *block;         /* NULL until a word in it matters. */
-} script;
-
 typedef struct flow {
     gni_map traits;
     gni_map *findings;
-    GNI_ARRAY(script) scripts;
-    gni_syntax syntax; /* Owns all the trees. */
     bool has_changed, out_of_memory;
 } flow;
 
@@ -56,11 +46,8 @@ static void add_at(flow *f, uint64_t key, unsigned traits)
 
 static void add(flow *f, uintptr_t owner, const char *name, size_t length, unsigned traits)
 {
-    if (traits == 0)
-        return;
-    add_at(f, key_of(owner, name, length), traits);
-    if (owner < FIRST_ARGUMENT + UINT8_MAX) /* A local is no concern of other scripts. */
-        add_at(f, key_of(WORD, name, length), traits);
+    if (traits != 0)
+        add_at(f, key_of(owner, name, length), traits);
 }
 
 static uintptr_t owner_of(const flow *f, const gni_node *name, const scope *in)
@@ -217,31 +204,12 @@ static unsigned follow(flow *f, const gni_node *node, scope *in)
     }
 }
 
-static bool mentions_known_word(const flow *f, const char *text)
+static void follow_attribute(flow *f, const gni_tree *tree)
 {
-    for (size_t length; *text != '\0'; text += length > 0 ? length : 1)
-        if ((length = gni_word_length(text)) > 0 && traits_at(f, key_of(WORD, text, length)) != 0)
-            return true;
-    return false;
-}
-
-static void follow_script(flow *f, script *source, gn_language language)
-{
-    static const gni_node unreadable = {.kind = GNI_NODE_EMPTY};
-    if (source->block == NULL && mentions_known_word(f, source->text)) {
-        bool is_gntcfl = language == GN_GNTCFL && source->attribute == NULL;
-        f->syntax = (gni_syntax){.arena = f->syntax.arena};
-        source->block = (is_gntcfl ? gni_parse_gntcfl : gni_parse_javascript)(&f->syntax, source->text, 1);
-        f->out_of_memory |= f->syntax.fault == GNI_FAULT_MEMORY;
-        if (f->syntax.fault != GNI_FAULT_NONE && !f->syntax.is_whole)
-            source->block = &unreadable;
-    }
-    if (source->block == NULL)
-        return;
-    scope in = {source->block, NULL, 0};
-    unsigned last = follow(f, source->block, source->attribute != NULL ? &in : NULL);
-    if (source->attribute != NULL && ((last | in.result) & DRAWN))
-        f->out_of_memory |= !gni_map_set_key(f->findings, key_of(FIELD, source->text, strlen(source->text)), DRAWN);
+    scope in = {tree->block, NULL, 0};
+    unsigned last = follow(f, tree->block, &in);
+    if ((last | in.result) & DRAWN)
+        f->out_of_memory |= !gni_map_set_key(f->findings, key_of(FIELD, tree->text, strlen(tree->text)), DRAWN);
 }
 
 static void seed(flow *f, const gni_scripts *scripts, uintptr_t owner, const char *word, unsigned traits)
@@ -267,35 +235,23 @@ static void seed_draws(flow *f, const gni_scripts *scripts)
     seed(f, scripts, FIELD, "random", DRAWN);
 }
 
-static void list_scripts(flow *f, const gni_scripts *scripts)
-{
-    for (size_t i = 0; i < scripts->code.count; i++)
-        f->out_of_memory |= !GNI_PUSH(f->scripts, (script){.text = scripts->code.items[i].text});
-    for (size_t i = 0; i < scripts->functions.count && !f->out_of_memory; i++) {
-        const gni_function *attribute = scripts->functions.items[i];
-        if (attribute->original == attribute)
-            f->out_of_memory |=
-                !GNI_PUSH(f->scripts, (script){.text = attribute->spec->script, .attribute = attribute});
-    }
-}
-
-bool gni_follow_numbers(const gni_scripts *scripts)
+bool gni_follow_numbers(const gni_scripts *scripts, const gni_trees *trees)
 {
     flow f = {.findings = &scripts->program->flow};
     seed(&f, scripts, GLOBAL, "time", TIME);
     add(&f, FIELD, "time", strlen("time"), f.has_changed ? TIME : 0);
     if (scripts->spec->clock != GN_CLOCK_EVENT && !scripts->spec->clock_is_stated && has_timed_script(scripts))
         seed_draws(&f, scripts);
-    if (f.has_changed)
-        list_scripts(&f, scripts);
     for (int pass = 0; pass < MOST_PASSES && f.has_changed && !f.out_of_memory; pass++) {
         f.has_changed = false;
-        for (size_t i = 0; i < f.scripts.count; i++)
-            follow_script(&f, &f.scripts.items[i], scripts->spec->language);
+        for (size_t i = 0; i < scripts->code.count; i++)
+            if (trees->code[i].block != NULL)
+                follow(&f, trees->code[i].block, NULL);
+        for (size_t i = 0; i < scripts->functions.count; i++)
+            if (trees->attributes[i].block != NULL)
+                follow_attribute(&f, &trees->attributes[i]);
     }
-    free(f.scripts.items);
     gni_map_release(&f.traits);
-    gni_arena_release(&f.syntax.arena);
     return !f.out_of_memory;
 }
 

@@ -6,12 +6,12 @@
 #ifndef GN_SCRIPT_FLOW_H
 #define GN_SCRIPT_FLOW_H
 
-#include "gn/script/syntax/ast.h"
+#include "gn/script/trees.h"
 
 typedef enum gni_time_side { GNI_NO_TIME, GNI_TIME_ON_LEFT, GNI_TIME_ON_RIGHT } gni_time_side;
 
 /** Fills `scripts->program->flow`, for the two calls below. False without memory. */
-bool gni_follow_numbers(const gni_scripts *scripts);
+bool gni_follow_numbers(const gni_scripts *scripts, const gni_trees *trees);
 /** For a binary operator that is to ignore rounding errors, which operand is the time; in a sum, the left counts as
  * that. Of attributes, only originals are known. */
 gni_time_side gni_time_side_of(const gni_program *program, const gni_node *operation);

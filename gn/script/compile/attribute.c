@@ -55,12 +55,10 @@ static void return_last_value(gni_syntax *syntax, const gni_function *function, 
     *last = (gni_node){.kind = GNI_NODE_RETURN, .line = value->line, .first = value, .last = value, .count = 1};
 }
 
-static gni_node *parse_as_function(gni_compiler *c, gni_syntax *syntax, const gni_function *function, const char *text)
+static gni_node *wrap_in_function(gni_syntax *syntax, const gni_function *function, gni_node *body)
 {
     int line = gni_first_line(function->spec->origin);
-    gni_node *body = gni_parse_model_javascript(c, syntax, text, line), *only = body->count == 1 ? body->first : body;
-    if (syntax->fault != GNI_FAULT_NONE)
-        return body;
+    gni_node *only = body->count == 1 ? body->first : body;
     if (only->kind == GNI_NODE_DECLARE)
         only = only->first;
     /* For a function, this says that it has no name for itself; for a name, that a function was probably meant. */
@@ -73,13 +71,21 @@ static gni_node *parse_as_function(gni_compiler *c, gni_syntax *syntax, const gn
     return gni_node_create(syntax, GNI_NODE_FUNCTION, line, make_parameters(syntax, function, line), body);
 }
 
-static const gni_routine *compile_text(gni_compiler *c, const gni_function *function, const char *text)
+/* NULL after a complaint. The nodes that it adds belong to `syntax`. */
+static gni_node *as_function(gni_compiler *c, gni_syntax *syntax, const gni_function *function, gni_tree tree)
+{
+    gni_node *node = gni_parsed(c, &tree) ? wrap_in_function(syntax, function, tree.block) : NULL;
+    gni_tree wrapped = {.fault = syntax->fault, .fault_line = syntax->line, .message = syntax->message};
+    return gni_parsed(c, &wrapped) ? node : NULL;
+}
+
+static const gni_routine *compile_tree(gni_compiler *c, const gni_function *function, gni_tree tree)
 {
     gni_syntax syntax = {0};
-    gni_node *tree = parse_as_function(c, &syntax, function, text);
-    gni_routine *routine = gni_parsed(c, &syntax) ? gni_add_routine(c, NULL) : NULL;
+    gni_node *node = as_function(c, &syntax, function, tree);
+    gni_routine *routine = node != NULL ? gni_add_routine(c, NULL) : NULL;
     if (routine != NULL)
-        gni_compile_routine(c, tree, routine);
+        gni_compile_routine(c, node, routine);
     gni_arena_release(&syntax.arena);
     return routine;
 }
@@ -101,7 +107,8 @@ static const gni_routine *compile_variable(gni_compiler *c, const gni_function *
                     function->role == GNI_ROLE_MERGE ? "absorber, newcomer"
                     : function->has_token            ? "token"
                                                      : "");
-    const gni_routine *routine = gni_allocated(c, !text.failed) ? compile_text(c, function, text.items) : NULL;
+    gni_tree tree = gni_parse_tree(&c->trees.arena, GN_JAVASCRIPT, gni_text_string(&text), function->spec->origin);
+    const gni_routine *routine = gni_allocated(c, !text.failed) ? compile_tree(c, function, tree) : NULL;
     free(text.items);
     return routine;
 }
@@ -123,22 +130,21 @@ static bool is_missing_function(const gni_compiler *c, char *word)
     return is_unknown;
 }
 
-static const gni_routine *compile_inline(gni_compiler *c, const gni_function *function)
+static const gni_routine *compile_inline(gni_compiler *c, const gni_function *function, gni_tree tree)
 {
-    /* What was found of the flow of numbers is known by its place in the original. */
-    const char *script = function->original->spec->script, *text = gni_utf8_skip_spaces(script);
+    const char *text = gni_utf8_skip_spaces(tree.text);
     size_t length = strcspn(text, " \t\r\n");
     bool is_one_word = *gni_utf8_skip_spaces(text + length) == '\0';
     const gni_routine *named = is_one_word ? gni_find_function(c, text, length) : NULL;
     char *word = is_one_word && named == NULL ? gni_arena_substring(&c->arena, text, length) : NULL;
     c->file = function->spec->origin.file;
     if (word == NULL)
-        return named != NULL ? named : compile_text(c, function, script);
+        return named != NULL ? named : compile_tree(c, function, tree);
 
     if (starts_at_variable(c, word))
         return compile_variable(c, function, word);
     if (!is_missing_function(c, word))
-        return compile_text(c, function, script);
+        return compile_tree(c, function, tree);
     gni_suggestion suggestion = {.wanted = word};
     gni_suggest_functions(c, &suggestion);
     gni_complain(c, GNI_FAULT_MISTAKE, function->spec->origin.line, "the model has no function '%s'%s", word,
@@ -208,12 +214,15 @@ static size_t suspicions(const gni_compiler *c)
     return c->mistakes + c->beyond_subset + c->doubts.count;
 }
 
-static void compile_attribute(gni_compiler *c, gni_function *function)
+static void compile_attribute(gni_compiler *c, size_t index)
 {
-    gni_function *original = function->original;
+    gni_function *function = c->scripts->functions.items[index], *original = function->original;
     size_t earlier = suspicions(c);
     bool is_done = original->routine != NULL && (!original->is_suspect || earlier > GNI_MAX_HINTS);
-    function->routine = is_done ? original->routine : compile_inline(c, function);
+    gni_arena arena = {0};
+    function->routine = is_done ? original->routine
+                                : compile_inline(c, function, gni_attribute_tree(c->scripts, &c->trees, index, &arena));
+    gni_arena_release(&arena);
     original->is_suspect |= suspicions(c) > earlier;
 }
 
@@ -223,7 +232,7 @@ void gni_compile_attributes(gni_compiler *c)
     c->is_inline = true;
     for (size_t i = 0; i < c->scripts->functions.count && !c->out_of_memory; i++)
         if (c->scripts->functions.items[i]->kind == GNI_SCRIPT)
-            compile_attribute(c, c->scripts->functions.items[i]);
+            compile_attribute(c, i);
 }
 
 void gni_check_attributes(gni_compiler *c)
@@ -234,8 +243,7 @@ void gni_check_attributes(gni_compiler *c)
             continue;
         gni_syntax syntax = {0};
         c->file = function->spec->origin.file;
-        parse_as_function(c, &syntax, function, function->spec->script);
-        gni_parsed(c, &syntax);
+        as_function(c, &syntax, function, gni_attribute_tree(c->scripts, &c->trees, i, &syntax.arena));
         gni_arena_release(&syntax.arena);
     }
 }

@@ -2,7 +2,7 @@
 #ifndef GN_SCRIPT_COMPILE_COMPILER_H
 #define GN_SCRIPT_COMPILE_COMPILER_H
 
-#include "gn/script/syntax/ast.h"
+#include "gn/script/trees.h"
 #include "gn/script/vm/vm.h"
 
 /* Past this many mistakes, the search for what a name was meant to be is not worth its time. */
@@ -75,6 +75,7 @@ typedef struct gni_compiler {
     gni_scripts *scripts;
     gni_program *program;
     gni_problems *problems;
+    gni_trees trees;
     gni_arena arena; /* For what is not needed after compilation. */
     gni_vm folder;
     gn_error folding_error;
@@ -98,19 +99,12 @@ typedef struct gni_compiler {
     gni_instruction spare; /* Stands in for the instructions that there was no memory for. */
 } gni_compiler;
 
-GNI_INLINE int gni_first_line(gn_origin origin)
-{
-    return origin.line > 0 ? origin.line : 1;
-}
-
 /* emit.c */
 
 /** For GNI_FAULT_BEYOND_SUBSET, the text only names the construct. */
 void gni_complain(gni_compiler *c, gni_fault fault, int line, const char *format, ...) GN_PRINTF(4, 5);
-/** Complains of the fault, if there was one. */
-bool gni_parsed(gni_compiler *c, const gni_syntax *syntax);
-/** gni_parse_javascript, which takes a syntax error for a construct beyond the subset if QuickJS accepts the text. */
-gni_node *gni_parse_model_javascript(gni_compiler *c, gni_syntax *syntax, const char *text, int line);
+/** Complains of the fault, if there was one. A syntax error is only beyond the subset if QuickJS accepts the text. */
+bool gni_parsed(gni_compiler *c, const gni_tree *tree);
 
 /** Gives `succeeded`, and remembers if it is false. */
 GNI_INLINE bool gni_allocated(gni_compiler *c, bool succeeded)

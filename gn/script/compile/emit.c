@@ -21,27 +21,18 @@ void gni_complain(gni_compiler *c, gni_fault fault, int line, const char *format
     gni_allocated(c, complaint.message != NULL && GNI_PUSH(c->complaints, complaint));
 }
 
-bool gni_parsed(gni_compiler *c, const gni_syntax *syntax)
+bool gni_parsed(gni_compiler *c, const gni_tree *tree)
 {
-    if (syntax->fault == GNI_FAULT_NONE)
+    if (tree->fault == GNI_FAULT_NONE)
         return true;
-    gni_complain(c, syntax->fault, syntax->line, "%s", syntax->message);
+    if (tree->fault == GNI_FAULT_MISTAKE && tree->text != NULL && c->language == GN_JAVASCRIPT &&
+        gni_js_parses(&c->checker, tree->text, &c->out_of_memory))
+        gni_complain(c, GNI_FAULT_BEYOND_SUBSET, tree->fault_line, "the syntax of this line");
+    else
+        gni_complain(c, tree->fault, tree->fault_line, "%s", tree->message);
     if (!c->out_of_memory)
         c->complaints.items[c->complaints.count - 1].is_syntax = true;
     return false;
-}
-
-gni_node *gni_parse_model_javascript(gni_compiler *c, gni_syntax *syntax, const char *text, int line)
-{
-    gni_node *block = gni_parse_javascript(syntax, text, line);
-    bool out_of_memory = false;
-    if (syntax->fault == GNI_FAULT_MISTAKE && gni_js_parses(&c->checker, text, &out_of_memory)) {
-        syntax->fault = GNI_FAULT_BEYOND_SUBSET;
-        snprintf(syntax->message, sizeof syntax->message, "the syntax of this line");
-    }
-    if (out_of_memory)
-        syntax->fault = GNI_FAULT_MEMORY;
-    return block;
 }
 
 gni_instruction *gni_emit(gni_compiler *c, const gni_node *node, gni_opcode opcode, unsigned a, unsigned b)

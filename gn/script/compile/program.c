@@ -7,11 +7,6 @@
 
 #include <stdlib.h>
 
-typedef struct piece {
-    gni_syntax syntax;
-    gni_node *block;
-} piece;
-
 static void declare_global(gni_compiler *c, gni_node *node)
 {
     const gni_symbol *earlier = gni_find_symbol(c, node->text);
@@ -48,15 +43,13 @@ static void compile_global_function(gni_compiler *c, gni_node *node)
         gni_compile_routine(c, node->first, c->program->routines.items[gni_handle_index(node->value)]);
 }
 
-static bool parse_piece(gni_compiler *c, piece *code, const gn_code *source)
+static bool declare_globals(gni_compiler *c, const gni_tree *piece)
 {
-    int line = gni_first_line(source->origin);
-    code->block = c->language == GN_GNTCFL ? gni_parse_gntcfl(&code->syntax, source->text, line)
-                                           : gni_parse_model_javascript(c, &code->syntax, source->text, line);
-    if (!gni_parsed(c, &code->syntax))
+    c->file = piece->origin.file;
+    if (!gni_parsed(c, piece))
         return false;
-    gni_each_var(c, code->block, declare_global);
-    gni_each_declaration(c, code->block, declare_global);
+    gni_each_var(c, piece->block, declare_global);
+    gni_each_declaration(c, piece->block, declare_global);
     return true;
 }
 
@@ -64,28 +57,21 @@ static bool parse_piece(gni_compiler *c, piece *code, const gn_code *source)
 static bool compile_code(gni_compiler *c)
 {
     size_t count = c->scripts->code.count;
-    const gn_code *sources = c->scripts->code.items;
-    piece *pieces = gni_arena_alloc(&c->arena, count, sizeof *pieces);
-    if (!gni_allocated(c, pieces != NULL))
-        return false;
+    const gni_tree *pieces = c->trees.code;
     bool whole = true;
-    for (size_t i = 0; i < count; i++) {
-        c->file = sources[i].origin.file;
-        whole &= parse_piece(c, &pieces[i], &sources[i]);
-    }
+    for (size_t i = 0; i < count; i++)
+        whole &= declare_globals(c, &pieces[i]);
     /* The openings come first, so that functions can use their constants. */
     for (size_t i = 0; whole && i < count && c->language == GN_JAVASCRIPT; i++) {
-        c->file = sources[i].origin.file;
+        c->file = pieces[i].origin.file;
         gni_routine *opening = gni_add_routine(c, NULL);
         if (opening != NULL && gni_allocated(c, GNI_PUSH(c->program->openings, opening)))
             gni_compile_opening(c, pieces[i].block, opening);
     }
     for (size_t i = 0; whole && i < count; i++) {
-        c->file = sources[i].origin.file;
+        c->file = pieces[i].origin.file;
         gni_each_declaration(c, pieces[i].block, compile_global_function);
     }
-    for (size_t i = 0; i < count; i++)
-        gni_arena_release(&pieces[i].syntax.arena);
     return whole;
 }
 
@@ -165,40 +151,22 @@ static void choose_engine(gni_compiler *c)
             gni_assign_routine(c, scripts->functions.items[i], scripts->functions.items[i]->routine);
 }
 
-static bool find_originals(gni_scripts *scripts)
-{
-    gni_map firsts[GNI_ROLE_MERGE + 1][2] = {0};
-    bool found = true;
-    for (uint32_t i = 0; i < scripts->functions.count && found; i++) {
-        gni_function *function = scripts->functions.items[i];
-        if (function->kind != GNI_SCRIPT)
-            continue;
-        const char *text = function->spec->script;
-        gni_map *texts = &firsts[function->role][function->has_token];
-        uint32_t first = gni_map_find(texts, text, strlen(text));
-        function->original = first != GNI_NOT_FOUND ? scripts->functions.items[first] : function;
-        found = first != GNI_NOT_FOUND || gni_map_set(texts, text, strlen(text), i);
-    }
-    for (size_t role = 0; role < GNI_LENGTH(firsts); role++) {
-        gni_map_release(&firsts[role][false]);
-        gni_map_release(&firsts[role][true]);
-    }
-    return found;
-}
-
 void gni_program_compile(gni_scripts *scripts, gni_problems *problems)
 {
     scripts->program = calloc(1, sizeof *scripts->program);
-    if (scripts->program == NULL || !find_originals(scripts)) {
+    if (scripts->program == NULL) {
         gni_report_no_memory(problems);
         return;
     }
     gni_compiler c = {
         .scripts = scripts, .program = scripts->program, .problems = problems, .language = scripts->spec->language};
     c.folder = (gni_vm){.heap = &scripts->constants, .error = &c.folding_error};
-    gni_find_slips(scripts, problems);
-    gni_allocated(&c, gni_follow_numbers(scripts));
-    compile_net(&c);
+    if (gni_allocated(&c, gni_parse_scripts(scripts, &c.trees))) {
+        gni_find_slips(scripts, &c.trees, problems);
+        gni_allocated(&c, gni_follow_numbers(scripts, &c.trees));
+        compile_net(&c);
+    }
+    gni_arena_release(&c.trees.arena);
     gni_js_checker_destroy(c.checker);
     if (!c.out_of_memory)
         choose_engine(&c);

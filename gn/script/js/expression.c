@@ -374,8 +374,8 @@ static gni_node *parse_binary(gni_lexer *lexer, int weakest)
         gni_node_kind kind = binary->operation >= GNI_AND ? GNI_NODE_LOGICAL : GNI_NODE_BINARY;
         left = gni_node_operation(lexer->syntax, kind, binary->operation, line, left, right);
         left->spelling = symbol;
-        left->start = start;
-        left->end = lexer->previous_end;
+        left->extent.before = (uint32_t)(symbol - start);
+        left->extent.after = (uint32_t)(lexer->previous_end - symbol);
     }
     return left;
 }

@@ -39,9 +39,12 @@ void gni_lex_skip_pattern(gni_lexer *lexer);
 /** Whether the current lexeme is that word or symbol. The parser asks dozens of times for each, so it is inline. */
 GNI_INLINE bool gni_lex_at(const gni_lexer *lexer, const char *text)
 {
-    size_t length = (size_t)(lexer->end - lexer->start);
-    return *text == *lexer->start && (lexer->kind == GNI_LEX_WORD || lexer->kind == GNI_LEX_SYMBOL) &&
-           strncmp(text, lexer->start, length) == 0 && text[length] == '\0';
+    if (*text != *lexer->start || (lexer->kind != GNI_LEX_WORD && lexer->kind != GNI_LEX_SYMBOL))
+        return false;
+    const char *at = lexer->start;
+    while (at < lexer->end && *at == *text)
+        at++, text++;
+    return at == lexer->end && *text == '\0';
 }
 
 GNI_INLINE bool gni_lex_accept(gni_lexer *lexer, const char *text)

@@ -61,12 +61,12 @@ static void find_edits(rewriting *work, const gni_node *node)
     size_t length = 1 + (gni_is_comparison(node->operation) ? strspn(node->spelling + 1, "=") : 0);
     snprintf(text, sizeof text, " %s$[\"%.*s\"](", side != GNI_NO_TIME ? "timed" : "checked", (int)length % 4,
              node->spelling);
-    add_edit(work, node->start, 0, text);
+    add_edit(work, node->spelling - node->extent.before, 0, text);
     find_edits(work, node->first);
     add_edit(work, node->spelling, length, ",");
     find_edits(work, node->last);
     snprintf(text, sizeof text, ", %d, %d)", (uint8_t)node->operation, (uint8_t)side);
-    add_edit(work, node->end, 0, text);
+    add_edit(work, node->spelling + node->extent.after, 0, text);
 }
 
 static int compare_edits(const void *left, const void *right)

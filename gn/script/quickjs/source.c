@@ -106,7 +106,7 @@ bool gni_js_parses(gni_js_checker **kept, const char *text, bool *out_of_memory)
         open_checker(*kept);
     checker *check = *kept;
     bool parses = check != NULL && (TRY(check, "(function () {%s\n})", text) || TRY(check, "(%s\n)", text));
-    *out_of_memory = check == NULL || check->source.failed;
+    *out_of_memory |= check == NULL || check->source.failed;
     return parses;
 }
 

@@ -51,6 +51,7 @@ typedef enum slip_note {
 
 typedef struct slip_search {
     const gni_scripts *scripts; /* NULL for a formula. */
+    const gni_trees *trees;
     gni_problems *problems;
     gni_syntax *formula;
     gni_arena arena;

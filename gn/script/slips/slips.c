@@ -8,11 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef struct piece {
-    gni_syntax syntax;
-    const gni_node *block; /* NULL if it could not be read. */
-} piece;
-
 void gni_slip(slip_search *search, const gni_node *node, const char *format, ...)
 {
     char message[512];
@@ -42,11 +37,8 @@ static void note(slip_search *search, const char *name, uint32_t added)
 {
     uint32_t old = gni_slip_notes(search, name);
     uint32_t notes = (old | (added & ~(uint32_t)SLIP_CHAR_COUNT)) + (added & SLIP_CHAR_COUNT);
-    if (notes == old)
-        return;
-    /* The map keeps the name that it is given, and an attribute's tree does not last. */
-    name = gni_arena_string(&search->arena, name);
-    search->out_of_memory |= name == NULL || !gni_map_set(&search->notes, name, strlen(name), notes);
+    if (notes != old)
+        search->out_of_memory |= !gni_map_set(&search->notes, name, strlen(name), notes);
 }
 
 static void note_declared_chars(slip_search *search, const gn_source_spec *source)
@@ -98,25 +90,6 @@ static void note_names(slip_search *search, const gni_node *node)
         note_names(search, child);
 }
 
-static const gni_node *parse(slip_search *search, gni_syntax *syntax, const char *text, gn_origin origin)
-{
-    const gni_node *block = gni_parse_javascript(syntax, text, gni_first_line(origin));
-    search->out_of_memory |= syntax->fault == GNI_FAULT_MEMORY;
-    return syntax->is_whole ? block : NULL;
-}
-
-/* Most attributes only compare or calculate, and need not be read twice. */
-static bool may_assign(const char *text)
-{
-    for (const char *at = text; (at = strpbrk(at, "=+-{")) != NULL; at += strspn(at, "=") + (*at != '=')) {
-        bool compares =
-            at[1] == '=' || (at > text && strchr("!<>", at[-1]) != NULL && (at == text + 1 || at[-2] != at[-1]));
-        if (*at == '=' ? !compares : *at == '{' || at[1] == *at)
-            return true;
-    }
-    return false;
-}
-
 /* A function that is called both for a verdict and otherwise is examined for the verdict. */
 static void note_attribute(slip_search *search, const gni_function *attribute, uint32_t index)
 {
@@ -125,13 +98,8 @@ static void note_attribute(slip_search *search, const gni_function *attribute, u
     if (gni_is_path(text) && text[length] != '.' &&
         (attribute->role == GNI_ROLE_TEST || gni_map_find(&search->callers, text, length) == GNI_NOT_FOUND))
         search->out_of_memory |= !gni_map_set(&search->callers, text, length, index);
-    if (!may_assign(text))
-        return;
-    gni_syntax syntax = {0};
-    const gni_node *block = parse(search, &syntax, text, attribute->spec->origin);
-    if (block != NULL)
-        note_names(search, block);
-    gni_arena_release(&syntax.arena);
+    if (search->trees->attributes[index].block != NULL)
+        note_names(search, search->trees->attributes[index].block);
 }
 
 static void examine_inline(slip_search *search, const gni_function *attribute, const gni_node *block)
@@ -172,11 +140,10 @@ static bool only_names_function(const slip_search *search, const char *text)
 
 static void examine_attribute(slip_search *search, const gni_function *attribute, uint32_t index)
 {
-    (void)index;
     if (only_names_function(search, attribute->spec->script))
         return;
-    gni_syntax syntax = {0};
-    const gni_node *block = parse(search, &syntax, attribute->spec->script, attribute->spec->origin);
+    gni_arena arena = {0};
+    const gni_node *block = gni_attribute_tree(search->scripts, search->trees, index, &arena).block;
     const gni_node *only = block != NULL && block->count == 1 ? block->first : block;
     search->file = attribute->spec->origin.file;
     search->attribute = attribute;
@@ -186,7 +153,8 @@ static void examine_attribute(slip_search *search, const gni_function *attribute
         gni_slip_function(search, only, attribute);
     else if (only != NULL)
         examine_inline(search, attribute, block);
-    gni_arena_release(&syntax.arena);
+    search->out_of_memory |= arena.failed;
+    gni_arena_release(&arena);
 }
 
 /* Visits each distinct text once for each way of being called. */
@@ -207,40 +175,33 @@ static void declare_globals(slip_search *search, const gni_node *block)
     gni_slip_open_scope(search, block, 0, true);
 }
 
-static void each_piece(slip_search *search, const piece *pieces, size_t count,
-                       void (*visit)(slip_search *, const gni_node *))
+static void each_piece(slip_search *search, void (*visit)(slip_search *, const gni_node *))
 {
-    for (size_t i = 0; i < count; i++) {
-        search->file = search->scripts->code.items[i].origin.file;
-        search->body = pieces[i].block;
-        if (pieces[i].block != NULL)
-            visit(search, pieces[i].block);
+    for (size_t i = 0; i < search->scripts->code.count && search->scripts->spec->language == GN_JAVASCRIPT; i++) {
+        search->file = search->trees->code[i].origin.file;
+        search->body = search->trees->code[i].block;
+        if (search->body != NULL)
+            visit(search, search->body);
     }
 }
 
-static void read_piece(slip_search *search, piece *code, const gn_code *source)
+/* Of GNTCFL, all that matters is which functions the attributes can call. */
+static void declare_gntcfl_functions(slip_search *search, const gni_node *block)
 {
-    bool is_gntcfl = search->scripts->spec->language == GN_GNTCFL;
-    code->block = is_gntcfl ? gni_parse_gntcfl(&code->syntax, source->text, 1)
-                            : parse(search, &code->syntax, source->text, source->origin);
-    search->is_partial |= is_gntcfl ? code->syntax.fault != GNI_FAULT_NONE : code->block == NULL;
-    if (!is_gntcfl && code->block != NULL)
-        note_names(search, code->block);
-    if (!is_gntcfl)
-        return;
-    /* Of GNTCFL, all that matters is which functions the attributes can call. */
-    for (const gni_node *node = code->syntax.fault == GNI_FAULT_NONE ? code->block->first : NULL; node != NULL;
-         node = node->next)
+    for (const gni_node *node = block->first; node != NULL; node = node->next)
         if (node->kind == GNI_NODE_DECLARE && node->binding == GNI_BIND_FUNCTION)
             gni_slip_declare(search, node->text, (slip_facts){GNI_KIND_ROUTINE, .function = node->first});
-    code->block = NULL;
 }
 
-static void examine_model(slip_search *search, piece *pieces, size_t count)
+static void examine_model(slip_search *search)
 {
     const gni_scripts *scripts = search->scripts;
-    for (size_t i = 0; i < count; i++)
-        read_piece(search, &pieces[i], &scripts->code.items[i]);
+    for (size_t i = 0; i < scripts->code.count; i++) {
+        const gni_node *block = search->trees->code[i].block;
+        search->is_partial |= block == NULL;
+        if (block != NULL)
+            (scripts->spec->language == GN_GNTCFL ? declare_gntcfl_functions : note_names)(search, block);
+    }
     for (gn_index i = 0; i < gn_net_source_count(scripts->net); i++)
         note_declared_chars(search, gn_net_source(scripts->net, i));
     each_attribute(search, note_attribute);
@@ -251,11 +212,11 @@ static void examine_model(slip_search *search, piece *pieces, size_t count)
                          param->text != NULL ? (slip_facts){.kind = GNI_KIND_TEXT} : gni_slip_constant(param->number));
     }
     search->is_declaring_globals = true;
-    each_piece(search, pieces, count, declare_globals);
+    each_piece(search, declare_globals);
     search->is_declaring_globals = false;
     search->global_count = search->variables.count;
-    each_piece(search, pieces, count, gni_slip_statements);
-    each_piece(search, pieces, count, gni_slip_functions);
+    each_piece(search, gni_slip_statements);
+    each_piece(search, gni_slip_functions);
     each_attribute(search, examine_attribute);
 }
 
@@ -268,18 +229,12 @@ static void release(slip_search *search)
     gni_arena_release(&search->arena);
 }
 
-void gni_find_slips(const gni_scripts *scripts, gni_problems *problems)
+void gni_find_slips(const gni_scripts *scripts, const gni_trees *trees, gni_problems *problems)
 {
-    slip_search search = {
-        .scripts = scripts, .problems = problems, .is_from_onlinegn = gni_slip_is_from_onlinegn(scripts)};
-    size_t count = scripts->code.count;
-    piece *pieces = gni_arena_alloc(&search.arena, count, sizeof *pieces);
-    if (pieces != NULL)
-        examine_model(&search, pieces, count);
-    if (pieces == NULL || search.out_of_memory)
+    slip_search search = {scripts, trees, problems, .is_from_onlinegn = gni_slip_is_from_onlinegn(scripts)};
+    examine_model(&search);
+    if (search.out_of_memory)
         gni_report_no_memory(problems);
-    for (size_t i = 0; pieces != NULL && i < count; i++)
-        gni_arena_release(&pieces[i].syntax.arena);
     release(&search);
 }
 

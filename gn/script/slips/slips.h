@@ -4,10 +4,10 @@
 #define GN_SCRIPT_SLIPS_SLIPS_H
 
 #include "gn/script/script.h"
-#include "gn/script/syntax/ast.h"
+#include "gn/script/trees.h"
 
 /** In the net's JavaScript code and attributes. Leaves syntax errors to the compiler. */
-void gni_find_slips(const gni_scripts *scripts, gni_problems *problems);
+void gni_find_slips(const gni_scripts *scripts, const gni_trees *trees, gni_problems *problems);
 /** The first becomes the fault of `syntax`. */
 void gni_find_slips_in_formula(gni_syntax *syntax, const gni_node *formula);
 

@@ -58,7 +58,7 @@ gni_node *gni_node_append(gni_syntax *syntax, gni_node *parent, gni_node *child)
     parent->last = child;
     parent->count++;
     if (parent->height <= child->height)
-        parent->height = child->height + 1;
+        parent->height = (uint16_t)(child->height + 1);
     check_nesting(syntax, parent->height, child->line);
     return parent;
 }

@@ -58,22 +58,29 @@ GNI_INLINE bool gni_is_lexical(gni_binding binding)
     return binding == GNI_BIND_LET || binding == GNI_BIND_CONST;
 }
 
+/** All the trees of a net are in memory at once, so a node is kept small. */
 typedef struct gni_node {
-    gni_node_kind kind;
-    gni_operator operation;
-    gni_binding binding; /* Of a declaration. GNI_BIND_FUNCTION also marks its function, and a name that is called. */
-    int line, height;
-    bool examined; /* Constant folding has been here. */
+    gni_node_kind kind : 8;
+    gni_operator operation : 8;
+    gni_binding
+        binding : 8; /* Of a declaration. GNI_BIND_FUNCTION also marks its function, and a name that is called. */
+    bool examined;   /* Constant folding has been here. */
     bool in_parentheses;
-    bool is_resumable;       /* An async function or a generator. */
-    const char *spelling;    /* In the source, for a number or a binary operator. */
-    const char *start, *end; /* In the source, of a binary operator with its operands. */
-    const char *comment;     /* In the source, what follows a `//` directly after this operand; or NULL. */
-    const char *text;        /* The name, label or text that it has; otherwise NULL. */
-    size_t length;
+    bool is_resumable; /* An async function or a generator. */
+    uint16_t height;
+    int line;
+    uint32_t count;
+    const char *spelling; /* In the source, for a number or a binary operator. */
+    const char *comment;  /* In the source, what follows a `//` directly after this operand; or NULL. */
+    const char *text;     /* The name, label or text that it has; otherwise NULL. */
+    union {
+        size_t length;
+        struct {
+            uint32_t before, after;
+        } extent; /* Of a binary operator with its operands, from `spelling`. */
+    };
     gn_value value;
     struct gni_node *first, *last, *next;
-    size_t count;
 } gni_node;
 
 typedef enum gni_fault {
