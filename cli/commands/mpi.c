@@ -12,6 +12,7 @@
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 static const uint64_t UNSET = UINT64_MAX;
@@ -103,8 +104,12 @@ static gn_status prepare(request *asked, gn_error *error)
     cli_mpi_question *question = &asked->question;
     gn_status status = gnmpi_machine_load(&question->machine, question->machine_name, error);
     const cli_settings *settings = &asked->session.params;
-    for (size_t i = 0; i < settings->count && status == GN_OK; i++)
-        status = gnmpi_machine_set(&question->machine, settings->items[i].name, settings->items[i].value, error);
+    for (size_t i = 0; i < settings->count && status == GN_OK; i++) {
+        if (strcmp(settings->items[i].name, "library") == 0)
+            question->pattern.library = settings->items[i].value;
+        else
+            status = gnmpi_machine_set(&question->machine, settings->items[i].name, settings->items[i].value, error);
+    }
     return status != GN_OK || question->file != NULL ? status : shape_pattern(asked, error);
 }
 
@@ -202,8 +207,8 @@ static int run_one(request *asked)
     gnmpi_schedule *schedule;
     gnmpi_run *run = NULL;
     gn_error error;
-    gn_status status = question->file != NULL ? gnmpi_read_schedule_reporting(question->file, asked->algorithm,
-                                                                              cli_warning_printer(), &schedule, &error)
+    gnmpi_reading how = {asked->algorithm, question->pattern.library, .reporter = cli_warning_printer()};
+    gn_status status = question->file != NULL ? gnmpi_read_schedule_as(question->file, &how, &schedule, &error)
                                               : gnmpi_pattern_build(&question->pattern, &schedule, &error);
     if (status == GN_OK) {
         cli_protect_schedule(schedule);

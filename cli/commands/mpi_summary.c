@@ -88,6 +88,8 @@ static void print_totals(const cli_mpi_question *question, const gnmpi_schedule 
         add_pattern_row(&table, &question->pattern, question->pattern.algorithm);
     else
         cli_cell(&table, "schedule|%s, %d rank%s", question->file, ranks, cli_plural((uint64_t)ranks));
+    if (gnmpi_schedule_library(schedule) != NULL)
+        cli_cell(&table, "library|%s", gnmpi_schedule_library(schedule));
     cli_mpi_add_machine_row(&table, question->machine_name, &question->machine);
     cli_mpi_add_traffic_rows(&table, &result->traffic);
     cli_cell(&table, "messages");

@@ -84,6 +84,8 @@ void gnmpi_run_describe(const gnmpi_run *run, const gnmpi_result *result, gn_sin
     gni_put_truth(sink, "interrupted", result->interrupted);
     gni_put_count(sink, "rank_count", schedule->rank_count);
     gni_put_count(sink, "operations", schedule->op_count);
+    if (schedule->library != NULL)
+        gni_put_text(sink, "library", schedule->library);
     put_answer(sink, schedule->algorithm, result);
     if (schedule->recorded_time > 0)
         gni_put_number(sink, "recorded_time", schedule->recorded_time);

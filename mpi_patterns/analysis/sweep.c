@@ -79,13 +79,15 @@ static gn_status apply(const subject *self, point *at, gn_setting setting, gn_er
 {
     if (strcmp(setting.name, "machine") == 0)
         return GN_OK;
-    if (strcmp(setting.name, "algorithm") == 0 && self->study->schedule == NULL) {
-        at->pattern.algorithm = setting.value;
+    bool is_library = strcmp(setting.name, "library") == 0;
+    if ((is_library || strcmp(setting.name, "algorithm") == 0) && self->study->schedule == NULL) {
+        *(is_library ? &at->pattern.library : &at->pattern.algorithm) = setting.value;
         return GN_OK;
     }
     gni_suggestion suggestion = {.wanted = setting.name};
     gni_suggest(&suggestion, "machine");
     gni_suggest(&suggestion, "algorithm");
+    gni_suggest(&suggestion, "library");
     for (key which = 0; which < KEYS; which++) {
         if (strcmp(setting.name, key_names[which]) == 0)
             return self->schedule == NULL ? set_pattern_key(&at->pattern, which, setting.value, error)
@@ -111,6 +113,11 @@ static gn_status configure(const subject *self, point *at, const gn_setting *set
     return status;
 }
 
+static gn_status read_file(const char *file, const gnmpi_pattern *shape, gnmpi_schedule **out, gn_error *error)
+{
+    return gnmpi_read_schedule_as(file, &(gnmpi_reading){shape->algorithm, .library = shape->library}, out, error);
+}
+
 static gn_status find_schedule(const subject *self, point *at, gn_error *error)
 {
     const gnmpi_study *study = self->study;
@@ -119,8 +126,8 @@ static gn_status find_schedule(const subject *self, point *at, gn_error *error)
         status = gnmpi_pattern_resolve(&at->pattern, error);
         if (status == GN_OK && at->pattern.spread == 0)
             status = gnmpi_pattern_build(&at->pattern, &at->owned, error);
-    } else if (at->pattern.algorithm != study->pattern.algorithm) {
-        status = gnmpi_read_schedule_using(study->file, at->pattern.algorithm, &at->owned, error);
+    } else if (at->pattern.algorithm != study->pattern.algorithm || at->pattern.library != study->pattern.library) {
+        status = read_file(study->file, &at->pattern, &at->owned, error);
     }
     at->schedule = at->owned != NULL ? at->owned : self->schedule;
     return status;
@@ -253,6 +260,8 @@ static bool identify(const void *prepared, gn_digest *digest, void *user)
     gn_digest_add(digest, numbers, sizeof numbers);
     gn_digest_add_text(digest, shape->name);
     gn_digest_add_text(digest, shape->algorithm);
+    if (shape->library != NULL)
+        gn_digest_add_text(digest, shape->library);
     if (self->schedule != NULL)
         identify_schedule(self->schedule, digest);
     if (self->study->machine != NULL && !identify_machine(self->study->machine, digest))
@@ -334,7 +343,7 @@ gn_status gnmpi_sweep_run(gn_sweep *sweep, const gnmpi_study *study, gn_error *e
     if (study->schedule == NULL && study->file != NULL && !gni_sweep_may_read(sweep, study->options, study->file))
         self.unreadable = sweep->refusal;
     else if (study->schedule == NULL && study->file != NULL &&
-             gnmpi_read_schedule_using(study->file, study->pattern.algorithm, &read, &self.unreadable) == GN_OK)
+             read_file(study->file, &study->pattern, &read, &self.unreadable) == GN_OK)
         self.schedule = read;
     if (self.schedule != NULL)
         check_files(&self);

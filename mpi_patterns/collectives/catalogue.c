@@ -13,16 +13,21 @@ static const gnmpii_algorithm bcast[] = {
     {"binomial", gnmpii_bcast_binomial, .fixed = 2},
     {"linear", gnmpii_bcast_linear, .fixed = 2},
     {"ring", gnmpii_bcast_ring, .fixed = 2},
-    {"pipelined", gnmpii_bcast_pipelined, .per_segment = 2},
-    {"scatter-allgather", gnmpii_bcast_scatter_allgather, .fixed = 2, .per_peer = 2},
+    {"pipelined", gnmpii_bcast_pipelined, .per_segment = 2, .cuts_vector = true},
+    {"scatter-allgather", gnmpii_bcast_scatter_allgather, .fixed = 2, .per_peer = 2, .cuts_vector = true},
+    {"scatter-doubling", gnmpii_bcast_scatter_doubling, .fixed = 2, .per_doubling = 2, .cuts_vector = true},
+    {"binary", gnmpii_bcast_binary, .fixed = 2},
+    {"4-nomial", gnmpii_bcast_4nomial, .fixed = 2},
     {0},
 };
 
 static const gnmpii_algorithm reduce[] = {
     {"binomial", gnmpii_reduce_binomial, .fixed = 2},
     {"linear", gnmpii_reduce_linear, .fixed = 2},
-    {"pipelined", gnmpii_reduce_pipelined, .per_segment = 2},
-    {"rabenseifner", gnmpii_reduce_rabenseifner, .fixed = 2, .per_doubling = 2},
+    {"pipelined", gnmpii_reduce_pipelined, .per_segment = 2, .cuts_vector = true},
+    {"rabenseifner", gnmpii_reduce_rabenseifner, .fixed = 3, .per_doubling = 2, .cuts_vector = true},
+    {"binary", gnmpii_reduce_binary, .fixed = 2},
+    {"ring", gnmpii_reduce_ring, .fixed = 2},
     {0},
 };
 
@@ -32,6 +37,7 @@ static const gnmpii_algorithm allreduce[] = {
     {"ring", gnmpii_allreduce_ring, .per_peer = 4},
     {"binomial", gnmpii_allreduce_binomial, .fixed = 4},
     {"linear", gnmpii_allreduce_linear, .fixed = 4},
+    {"reduce-bcast", gnmpii_allreduce_reduce_bcast, .fixed = 5},
     {0},
 };
 
@@ -40,12 +46,14 @@ static const gnmpii_algorithm barrier[] = {
     {"recursive-doubling", gnmpii_allreduce_doubling, .per_doubling = 2},
     {"binomial", gnmpii_allreduce_binomial, .fixed = 4},
     {"linear", gnmpii_allreduce_linear, .fixed = 4},
+    {"dissemination-bcast", gnmpii_barrier_dissemination_bcast, .fixed = 3, .per_doubling = 2},
     {0},
 };
 
 static const gnmpii_algorithm gather[] = {
     {"binomial", gnmpii_gather_binomial, .fixed = 2},
     {"linear", gnmpii_gather_linear, .fixed = 2},
+    {"synchronised", gnmpii_gather_synchronised, .fixed = 6},
     {0},
 };
 
@@ -60,6 +68,8 @@ static const gnmpii_algorithm allgather[] = {
     {"bruck", gnmpii_allgather_bruck, .per_doubling = 2},
     {"ring", gnmpii_allgather_ring, .per_peer = 2},
     {"linear", gnmpii_allgather_linear, .per_peer = 2},
+    {"neighbours", gnmpii_allgather_neighbours, .per_peer = 2},
+    {"gather-bcast", gnmpii_allgather_gather_bcast, .fixed = 5},
     {0},
 };
 
@@ -67,6 +77,7 @@ static const gnmpii_algorithm alltoall[] = {
     {"linear", gnmpii_alltoall_linear, .per_peer = 2},
     {"pairwise", gnmpii_alltoall_pairwise, .per_peer = 2},
     {"bruck", gnmpii_alltoall_bruck, .per_doubling = 2},
+    {"batched", gnmpii_alltoall_batched, .per_peer = 3},
     {0},
 };
 
@@ -74,6 +85,7 @@ static const gnmpii_algorithm reduce_scatter[] = {
     {"recursive-halving", gnmpii_reduce_scatter_halving, .per_doubling = 2},
     {"ring", gnmpii_reduce_scatter_ring, .per_peer = 2},
     {"pairwise", gnmpii_reduce_scatter_pairwise, .per_peer = 2},
+    {"reduce-scatter", gnmpii_reduce_scatter_composed, .fixed = 5},
     {0},
 };
 
@@ -91,6 +103,7 @@ static const gnmpii_algorithm scatterv[] = {{"linear", gnmpii_scatter_linear, .f
 static const gnmpii_algorithm alltoallv[] = {
     {"linear", gnmpii_alltoall_linear, .per_peer = 2},
     {"pairwise", gnmpii_alltoall_pairwise, .per_peer = 2},
+    {"batched", gnmpii_alltoall_batched, .per_peer = 3},
     {0},
 };
 

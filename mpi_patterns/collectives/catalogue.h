@@ -11,6 +11,7 @@ typedef struct gnmpii_algorithm {
     gnmpii_procedure *run;
     /* A bound on the mean number of operations of a rank: so many, and so many for each of these. */
     uint8_t fixed, per_doubling, per_peer, per_segment;
+    bool cuts_vector;
 } gnmpii_algorithm;
 
 typedef struct gnmpii_family {

@@ -4,7 +4,10 @@
 #ifndef MPI_PATTERNS_COLLECTIVES_EXCHANGE_H
 #define MPI_PATTERNS_COLLECTIVES_EXCHANGE_H
 
+#include "mpi_patterns/collectives/library.h"
 #include "mpi_patterns/program/flow.h"
+
+#include <gnet/mpi/program.h>
 
 /** `count` blocks from `first`, wrapping round the buffer. With a `bit`, just those whose number has it. */
 typedef struct gnmpii_blocks {
@@ -35,6 +38,11 @@ struct gnmpii_exchange {
     const int64_t *send_counts, *recv_counts; /* Or the size of the one message for each peer. */
     bool omits_empty;                         /* Messages of no bytes are left out. */
 
+    gnmpii_library library; /* Whose form of the algorithm it is. It chooses by the next three as well as by size. */
+    bool is_nonblocking;
+    gnmpi_operator combined_by;
+    int element_bytes;
+
     int block_count;
     int64_t block_bytes, longer_blocks; /* So many of the first blocks have one byte more. */
     int grid[3];                        /* A stencil's extents, worked out at its first use. */
@@ -47,6 +55,11 @@ struct gnmpii_exchange {
 static inline int gnmpii_wrap(int number, int size)
 {
     return number < 0 ? number + size : number >= size ? number - size : number;
+}
+
+static inline int gnmpii_highest_bit(int number)
+{
+    return 1 << (31 - __builtin_clz((unsigned)number));
 }
 
 /** Divides a vector evenly. Until then it is one block. */

@@ -49,6 +49,26 @@ void gnmpii_gather_linear(gnmpii_exchange *x)
     fan_in(x, gnmpii_block, GNMPII_STORE);
 }
 
+/* The root asks each rank in turn. A block comes in two parts, of which Open MPI leaves the second empty. */
+void gnmpii_gather_synchronised(gnmpii_exchange *x)
+{
+    const gnmpii_blocks nothing = {0};
+    if (x->me != x->root) {
+        gnmpii_receive(x, x->root, nothing, GNMPII_STORE);
+        gnmpii_end_round(x);
+        gnmpii_send(x, x->root, gnmpii_block(x, x->me));
+        gnmpii_end_round(x);
+        gnmpii_send(x, x->root, nothing);
+        gnmpii_end_round(x);
+        return;
+    }
+    for (int rank = x->me + 1; rank < x->me + x->size; rank++) {
+        gnmpii_send_and_receive(x, rank, nothing, rank, gnmpii_block(x, rank), GNMPII_STORE);
+        gnmpii_receive(x, rank, nothing, GNMPII_STORE);
+        gnmpii_end_round(x);
+    }
+}
+
 void gnmpii_allreduce_linear(gnmpii_exchange *x)
 {
     gnmpii_reduce_linear(x);
@@ -65,13 +85,29 @@ void gnmpii_allgather_linear(gnmpii_exchange *x)
     gnmpii_end_round(x);
 }
 
-void gnmpii_alltoall_linear(gnmpii_exchange *x)
+/* Each batch is a round. The first has one peer fewer, as the rank itself counts. */
+static void exchange_in_batches(gnmpii_exchange *x, int batch)
 {
     for (int distance = 1; distance < x->size; distance++) {
+        if (distance % batch == 0) {
+            gnmpii_end_round(x);
+            gnmpii_flow_join(x->flow);
+        }
         gnmpii_send(x, x->me + distance, gnmpii_block(x, distance));
         gnmpii_receive(x, x->me - distance, gnmpii_block(x, distance), GNMPII_STORE);
     }
     gnmpii_end_round(x);
+}
+
+void gnmpii_alltoall_linear(gnmpii_exchange *x)
+{
+    exchange_in_batches(x, x->size);
+}
+
+void gnmpii_alltoall_batched(gnmpii_exchange *x)
+{
+    enum { BATCH = 32 };
+    exchange_in_batches(x, BATCH);
 }
 
 void gnmpii_alltoall_pairwise(gnmpii_exchange *x)

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/number.h"
 #include "base/splitmix.h"
-#include "mpi_patterns/collectives/catalogue.h"
+#include "mpi_patterns/collectives/choice.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,6 +14,7 @@ typedef struct plan {
     gnmpi_pattern pattern;
     const gnmpii_family *family;
     const gnmpii_algorithm *algorithm;
+    gnmpii_library library;
 } plan;
 
 gnmpi_pattern gnmpi_pattern_defaults(const char *name, int ranks)
@@ -60,21 +61,39 @@ static gn_status check_size(const plan *chosen, gn_error *error)
                     p->algorithm, p->ranks, gni_format_number(operations).text, GNMPI_MAX_OPERATIONS);
 }
 
+static gnmpii_exchange exchange_of(const plan *chosen)
+{
+    const gnmpi_pattern *p = &chosen->pattern;
+    return (gnmpii_exchange){.size = p->ranks,
+                             .root = chosen->family->rooted ? p->root : 0,
+                             .bytes = p->bytes,
+                             .segment_bytes = p->segment_bytes,
+                             .library = chosen->library,
+                             .is_nonblocking = p->overlapped};
+}
+
 static gn_status make_plan(plan *chosen, gn_error *error)
 {
     gnmpi_pattern *p = &chosen->pattern;
     if ((chosen->family = gnmpii_find_pattern(p->name, error)) == NULL ||
-        (chosen->algorithm = gnmpii_find_algorithm(chosen->family, p->algorithm, error)) == NULL)
+        (chosen->algorithm = gnmpii_find_algorithm(chosen->family, p->algorithm, error)) == NULL ||
+        gnmpii_find_library(p->library, &chosen->library, error) != GN_OK)
         return GN_ERR_ARGUMENT;
     p->name = chosen->family->name;
-    p->algorithm = chosen->algorithm->name;
+    p->library = chosen->library != GNMPII_LIBRARY_UNKNOWN ? gnmpii_library_name(chosen->library) : NULL;
     if (p->bytes == GNMPI_DEFAULT)
         p->bytes = chosen->family == &gnmpii_families[GNMPI_BARRIER] ? 0 : USUAL_BYTES;
     if (p->compute == GNMPI_DEFAULT)
         p->compute = p->overlapped || chosen->family == &gnmpii_families[GNMPII_STENCIL] ? USUAL_COMPUTE : 0;
     if (p->slices == 0 || (p->slices > 1 && !p->overlapped))
         p->slices = 1;
-    return check_ranges(p, chosen->family, error) ? check_size(chosen, error) : GN_ERR_ARGUMENT;
+    if (!check_ranges(p, chosen->family, error))
+        return GN_ERR_ARGUMENT;
+    gnmpii_exchange x = exchange_of(chosen);
+    if (p->algorithm == NULL)
+        chosen->algorithm = gnmpii_choose(chosen->family, &x);
+    p->algorithm = chosen->algorithm->name;
+    return check_size(chosen, error);
 }
 
 gn_status gnmpi_pattern_resolve(gnmpi_pattern *pattern, gn_error *error)
@@ -126,12 +145,10 @@ gn_status gnmpi_pattern_build(const gnmpi_pattern *pattern, gnmpi_schedule **out
     gnmpi_builder_set_source(flow.builder, (gn_origin){0}, p->name);
     flow.builder->schedule->pattern = p->name;
     flow.builder->schedule->algorithm = p->algorithm;
+    flow.builder->schedule->library = p->library;
 
-    gnmpii_exchange x = {.flow = &flow,
-                         .size = p->ranks,
-                         .root = chosen.family->rooted ? p->root : 0,
-                         .bytes = p->bytes,
-                         .segment_bytes = p->segment_bytes};
+    gnmpii_exchange x = exchange_of(&chosen);
+    x.flow = &flow;
     gnmpii_edges completion = {0};
     for (x.me = 0; x.me < p->ranks && !gnmpii_failed(flow.builder); x.me++) {
         gnmpii_flow_begin_rank(&flow, x.me);

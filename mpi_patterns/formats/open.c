@@ -1,5 +1,7 @@
 /* Choosing the reader for a file. */
 #include "base/error.h"
+#include "base/text.h"
+#include "mpi_patterns/collectives/choice.h"
 #include "mpi_patterns/formats/formats.h"
 
 #include <gnet/mpi/profile.h>
@@ -51,7 +53,7 @@ static gn_status read_any(gnmpii_lines *lines, const char *algorithms, gnmpi_sch
         return gnmpii_read_trace(lines, found == TRACE_LIST, algorithms, out, error);
     if (algorithms != NULL)
         return gni_fail_at(error, GN_ERR_ARGUMENT, (gn_origin){.file = lines->name},
-                           "GOAL text has no collectives, so no algorithm can be chosen for it");
+                           "GOAL text has no collectives, so no algorithm or library can be chosen for it");
     return gnmpii_read_goal(lines, out, error);
 }
 
@@ -67,16 +69,15 @@ static gn_status read_recording(const char *path, const char *algorithms, gn_rep
     return status;
 }
 
-gn_status gnmpi_read_schedule_reporting(const char *path, const char *algorithms, gn_reporter reporter,
-                                        gnmpi_schedule **out, gn_error *error)
+static gn_status read_path(const char *path, const char *algorithms, const gnmpi_reading *how, gnmpi_schedule **out,
+                           gn_error *error)
 {
-    *out = NULL;
     if (path != NULL && (gnmpi_is_recording(path) || strstr(path, ".json") != NULL) && gnmpi_is_profile(path))
         return gni_fail_at(error, GN_ERR_MODEL, (gn_origin){.file = path},
                            "holds JSON, not a schedule; a PyTorch trace cannot be replayed, but 'gnrun overlap' "
                            "measures it");
     if (gnmpi_is_recording(path))
-        return read_recording(path, algorithms, reporter, out, error);
+        return read_recording(path, algorithms, how->reporter, out, error);
     gnmpii_lines lines;
     gn_status status = gnmpii_open_lines(&lines, path, error);
     if (status == GN_OK)
@@ -85,9 +86,25 @@ gn_status gnmpi_read_schedule_reporting(const char *path, const char *algorithms
     return status;
 }
 
+gn_status gnmpi_read_schedule_as(const char *path, const gnmpi_reading *how, gnmpi_schedule **out, gn_error *error)
+{
+    *out = NULL;
+    if (how->library == NULL)
+        return read_path(path, how->algorithms, how, out, error);
+    gnmpii_library library;
+    gn_status status = gnmpii_find_library(how->library, &library, error);
+    if (status != GN_OK)
+        return status;
+    gni_text choices = {0};
+    gni_text_printf(&choices, "%s,library=%s", how->algorithms != NULL ? how->algorithms : "", how->library);
+    status = choices.failed ? gni_fail_memory(error) : read_path(path, choices.items, how, out, error);
+    free(choices.items);
+    return status;
+}
+
 gn_status gnmpi_read_schedule_using(const char *path, const char *algorithms, gnmpi_schedule **out, gn_error *error)
 {
-    return gnmpi_read_schedule_reporting(path, algorithms, (gn_reporter){0}, out, error);
+    return gnmpi_read_schedule_as(path, &(gnmpi_reading){.algorithms = algorithms}, out, error);
 }
 
 gn_status gnmpi_read_schedule(const char *path, gnmpi_schedule **out, gn_error *error)

@@ -1,5 +1,6 @@
 /* A program's collective calls: their arguments, their algorithms, and whether all members make the same ones. */
 #include "base/error.h"
+#include "mpi_patterns/collectives/choice.h"
 #include "mpi_patterns/program/program.h"
 
 #include <stdlib.h>
@@ -20,6 +21,20 @@ static void choose_for_all(gnmpi_program *program, const char *name)
         gnmpii_refuse_algorithm(name, &program->builder->error);
 }
 
+void gnmpii_use_library(gnmpi_program *program, gnmpii_library library)
+{
+    program->library = library;
+    if (!gnmpi_program_failed(program))
+        program->builder->schedule->library = library != GNMPII_LIBRARY_UNKNOWN ? gnmpii_library_name(library) : NULL;
+}
+
+static void choose_library(gnmpi_program *program, const char *name)
+{
+    gnmpii_library library;
+    if (gnmpii_find_library(name, &library, &program->builder->error) == GN_OK)
+        gnmpii_use_library(program, library);
+}
+
 static void choose_for_one(gnmpi_program *program, const char *collective, const char *name)
 {
     const gnmpii_family *family = gnmpii_find_collective(collective, &program->builder->error);
@@ -36,20 +51,23 @@ void gnmpi_choose_algorithms(gnmpi_program *program, const char *choices)
         gnmpii_fail_memory(program->builder);
     for (char *choice; !gnmpi_program_failed(program) && (choice = strtok_r(rest, ", ", &rest)) != NULL;) {
         char *equals = strchr(choice, '=');
-        if (equals == NULL) {
-            choose_for_all(program, choice);
-        } else {
+        if (equals != NULL)
             *equals = '\0';
+        if (equals == NULL)
+            choose_for_all(program, choice);
+        else if (strcmp(choice, "library") == 0)
+            choose_library(program, equals + 1);
+        else
             choose_for_one(program, choice, equals + 1);
-        }
     }
     free(copy);
 }
 
-static const gnmpii_algorithm *algorithm_for(gnmpi_program *program, const gnmpi_call *call)
+static const gnmpii_algorithm *algorithm_for(gnmpi_program *program, const gnmpi_call *call, const gnmpii_exchange *x)
 {
-    if (call->algorithm == NULL && program->chosen[call->kind] != NULL)
-        return program->chosen[call->kind];
+    const gnmpii_algorithm *chosen = program->chosen[call->kind];
+    if (call->algorithm == NULL)
+        return chosen != NULL ? chosen : gnmpii_choose(&gnmpii_families[call->kind], x);
     gn_error error;
     const gnmpii_algorithm *algorithm = gnmpii_find_algorithm(&gnmpii_families[call->kind], call->algorithm, &error);
     if (algorithm == NULL)
@@ -215,9 +233,12 @@ static bool prepare(gnmpi_program *program, const gnmpi_call *call, gnmpii_excha
     const gnmpii_family *family = &gnmpii_families[call->kind];
     x->flow = &program->flow;
     x->root = family->rooted ? call->root : 0;
-    *signature = (gnmpii_signature){.family = family, .algorithm = algorithm_for(program, call), .root = x->root};
-    return signature->algorithm != NULL && gnmpii_check_range(program->builder, "root", x->root, 0, x->size - 1) &&
-           use_sizes(program, call, x, signature);
+    x->library = program->library;
+    x->combined_by = call->combined_by;
+    x->element_bytes = call->element_bytes;
+    *signature = (gnmpii_signature){.family = family, .root = x->root};
+    return gnmpii_check_range(program->builder, "root", x->root, 0, x->size - 1) &&
+           use_sizes(program, call, x, signature) && (signature->algorithm = algorithm_for(program, call, x)) != NULL;
 }
 
 void gnmpii_add_collective(gnmpi_program *program, const gnmpi_call *call, gnmpii_exchange among)
@@ -243,7 +264,8 @@ static void call_collective(gnmpi_program *program, const gnmpi_call *call, bool
                          .size = in.group->size,
                          .members = in.members,
                          .tag = (int)(index & INT32_MAX),
-                         .context = gnmpii_collective_context(call->comm)};
+                         .context = gnmpii_collective_context(call->comm),
+                         .is_nonblocking = !blocking};
     gnmpii_signature signature;
     if (!prepare(program, call, &x, &signature))
         return;

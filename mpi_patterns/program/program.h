@@ -50,8 +50,9 @@ struct gnmpi_program {
     gnmpii_flow flow;
     int ranks, rank;
     GNI_ARRAY(gnmpii_comm) comms;
-    const gnmpii_algorithm *chosen[GNMPII_COLLECTIVES]; /* NULL for the default. */
-    GNI_ARRAY(int64_t) offsets;                         /* Of the blocks of the call at hand. */
+    const gnmpii_algorithm *chosen[GNMPII_COLLECTIVES]; /* NULL for the library's choice. */
+    gnmpii_library library;
+    GNI_ARRAY(int64_t) offsets; /* Of the blocks of the call at hand. */
 
     const char *mismatch_advice; /* Ends the error about mismatched collectives. */
 
@@ -77,7 +78,9 @@ gnmpii_membership gnmpii_membership_of(const gnmpi_program *program, gnmpi_comm 
 /** The same, but the program fails if the rank is not a member. */
 gnmpii_membership gnmpii_enter_comm(gnmpi_program *program, gnmpi_comm comm);
 
-/** A collective among members that are known to agree. `among` has `me`, `size`, `members`, `tag` and `context`. */
+void gnmpii_use_library(gnmpi_program *program, gnmpii_library library);
+/** A collective among members that are known to agree. `among` has `me`, `size`, `members`, `tag`, `context`
+ *  and `is_nonblocking`. */
 void gnmpii_add_collective(gnmpi_program *program, const gnmpi_call *call, gnmpii_exchange among);
 /** Makes the call that was last opened non-blocking. */
 gnmpi_request gnmpii_detach(gnmpi_program *program);

@@ -3,8 +3,6 @@
 #include "base/error.h"
 #include "base/text.h"
 
-#include <gnet/mpi/program.h>
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -82,6 +80,11 @@ gnmpii_recording_builder *gnmpii_begin_recording(const char *path, int ranks)
 const gn_error *gnmpii_recording_error(const gnmpii_recording_builder *builder)
 {
     return &builder->error;
+}
+
+void gnmpii_record_library(gnmpii_recording_builder *builder, gnmpii_library library)
+{
+    builder->recording->library = library <= GNMPII_LIBRARY_OPEN_MPI ? library : GNMPII_LIBRARY_UNKNOWN;
 }
 
 /* The number of `key`, counting from 0 in the order in which keys are first seen. */
@@ -289,6 +292,16 @@ uint32_t gnmpii_record_start(gnmpii_recording_builder *builder, const gnmpii_sta
                                       .synchronous = started->synchronous && started->kind == GNMPII_SEND};
     require_memory(builder, GNI_PUSH(recording->operations, made));
     return (uint32_t)number;
+}
+
+void gnmpii_record_reduction(gnmpii_recording_builder *builder, gnmpi_operator combined_by, uint32_t element_bytes)
+{
+    gnmpi_recording *recording = builder->recording;
+    if (!require(builder, recording->operations.count > builder->first_operation, "a reduction has no collective"))
+        return;
+    gnmpii_recorded_operation *latest = &recording->operations.items[recording->operations.count - 1];
+    latest->combined_by = (uint8_t)combined_by;
+    latest->element_bytes = element_bytes < UINT16_MAX ? (uint16_t)element_bytes : UINT16_MAX;
 }
 
 /* NULL unless the current rank has it under way. */

@@ -5,6 +5,8 @@
 
 #include "mpi_patterns/record/recording.h"
 
+#include <gnet/mpi/program.h>
+
 typedef struct gnmpii_recording_builder gnmpii_recording_builder;
 
 /** `path` stands for the recording in messages. NULL without memory, which only the next two accept. */
@@ -16,6 +18,7 @@ void gnmpii_abandon_recording(gnmpii_recording_builder *builder);
 /** Its status is GN_OK until something fails. GN_ERR_MODEL comes with a bare phrase, for the reader to place. */
 const gn_error *gnmpii_recording_error(const gnmpii_recording_builder *builder);
 
+void gnmpii_record_library(gnmpii_recording_builder *builder, gnmpii_library library);
 /** Copies the strings, and ignores the tally. Equal sites get one number, which holds on all ranks. A caller is
  *  kept only if the same line is also reached from another. */
 uint32_t gnmpii_record_site(gnmpii_recording_builder *builder, gnmpi_call_site site);
@@ -51,6 +54,8 @@ typedef struct gnmpii_started {
 
 /** Gives the operation's number. */
 uint32_t gnmpii_record_start(gnmpii_recording_builder *builder, const gnmpii_started *started);
+/** Optional, just after the start of a collective that combines its data. */
+void gnmpii_record_reduction(gnmpii_recording_builder *builder, gnmpi_operator combined_by, uint32_t element_bytes);
 
 typedef struct gnmpii_completed {
     uint32_t operation;

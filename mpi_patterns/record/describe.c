@@ -1,6 +1,7 @@
 /* Recordings, their overlap and calibrations as results, and what a recording lacks. */
 #include "base/describe.h"
 #include "base/problems.h"
+#include "mpi_patterns/collectives/choice.h"
 #include "mpi_patterns/record/recording.h"
 
 #include <gnet/mpi/launch.h>
@@ -46,6 +47,7 @@ void gnmpi_recording_describe(const gnmpi_recording *recording, gn_sink *sink)
 {
     const gnmpi_recorded_run *run = &recording->run;
     gni_put_number(sink, "time", run->time);
+    gni_put_text(sink, "library", gnmpii_library_name(recording->library));
     put_tally(&run->tally, sink);
     gni_put_truth(sink, "complete", run->finished_ranks == run->ranks);
     gni_put_count(sink, "unmatched", (int64_t)run->unmatched);

@@ -8,6 +8,8 @@
 #ifndef MPI_PATTERNS_RECORD_FORMAT_H
 #define MPI_PATTERNS_RECORD_FORMAT_H
 
+#include "mpi_patterns/collectives/library.h"
+
 #include <stdint.h>
 
 #define GNMPII_RECORD_MAGIC "GNETREC\n"
@@ -90,8 +92,6 @@ typedef enum gnmpii_comm_flavour {
     GNMPII_COMM_FOUND,  /* Its creation was not seen. */
     GNMPII_COMM_WINDOW, /* The ranks of a window. */
 } gnmpii_comm_flavour;
-
-typedef enum gnmpii_library { GNMPII_LIBRARY_UNKNOWN, GNMPII_LIBRARY_MPICH, GNMPII_LIBRARY_OPEN_MPI } gnmpii_library;
 
 typedef enum gnmpii_reduction { GNMPII_COMMUTES = 1, GNMPII_BUILT_IN = 2 } gnmpii_reduction;
 

@@ -136,7 +136,8 @@ static demand demand_of_collective(survey *self, const operation *own)
 static bool are_alike(const operation *a, const operation *b)
 {
     return a->rank == b->rank && a->comm == b->comm && a->tag == b->tag && a->peer == b->peer && a->bytes == b->bytes &&
-           a->sizes == b->sizes;
+           a->sizes == b->sizes && a->mode == b->mode && a->combined_by == b->combined_by &&
+           a->element_bytes == b->element_bytes;
 }
 
 static ifs_times bound_collective(survey *self, const operation *own)
@@ -202,6 +203,8 @@ gn_status gnmpi_recording_overlap(const gnmpi_recording *recording, const gnmpi_
     if (status != GN_OK)
         return status;
     survey self = {recording, gnmpii_cost_model_for(machine, 0), .scratch = gnmpi_program_create(recording->run.ranks)};
+    if (self.scratch != NULL)
+        gnmpii_use_library(self.scratch, recording->library);
     for (size_t site = 0; site < recording->sites.count; site++)
         sites[site] = (ifs_times){0};
     for (int rank = 0; rank < recording->run.ranks; rank++) {

@@ -271,6 +271,13 @@ static void add_unfinished_calls(reader *in)
 
 /* The file */
 
+static gnmpi_operator operator_of(const gnmpii_entry *reduction)
+{
+    return reduction->flavour & GNMPII_BUILT_IN   ? GNMPI_BUILT_IN_OP
+           : reduction->flavour & GNMPII_COMMUTES ? GNMPI_COMMUTING_OP
+                                                  : GNMPI_ORDERED_OP;
+}
+
 static gn_status use_entry(reader *in, const gnmpii_entry *entry)
 {
     switch (entry->kind) {
@@ -305,7 +312,11 @@ static gn_status use_entry(reader *in, const gnmpii_entry *entry)
         read_usage(in, entry);
         return GN_OK;
     case GNMPII_ENTRY_LIBRARY:
+        gnmpii_record_library(in->builder, entry->flavour);
+        return GN_OK;
     case GNMPII_ENTRY_REDUCTION:
+        gnmpii_record_reduction(in->builder, operator_of(entry), entry->subject);
+        return unless_refused(in);
     case GNMPII_ENTRY_FREE:
         return GN_OK;
     default:

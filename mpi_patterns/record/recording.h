@@ -42,8 +42,10 @@ typedef struct gnmpii_recorded_operation {
     uint32_t partner;
     uint32_t sizes; /* Where those of an uneven collective begin, if it is one. */
     uint8_t kind, mode, traffic;
-    bool synchronous, cancelled, matched;
-    bool probed; /* A send whose arrival a probe waited for, well before its receive. */
+    uint8_t combined_by;    /* A reduction's gnmpi_operator, */
+    uint16_t element_bytes; /* and the size of its elements, or 0. */
+    bool synchronous : 1, cancelled : 1, matched : 1;
+    bool probed : 1; /* A send whose arrival a probe waited for, well before its receive. */
 } gnmpii_recorded_operation;
 
 /** One collective, as all its members made it. */
@@ -91,6 +93,7 @@ typedef struct gnmpii_unmodelled {
 struct gnmpi_recording {
     const char *folder; /* Or file. */
     gnmpi_recorded_run run;
+    gnmpii_library library;
     gnmpii_recorded_rank *ranks;
     GNI_ARRAY(gnmpii_recorded_call) calls;
     GNI_ARRAY(gnmpii_recorded_operation) operations;

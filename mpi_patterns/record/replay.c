@@ -66,7 +66,10 @@ static bool is_empty(const gnmpi_call *call)
 void gnmpii_add_recorded_collective(gnmpi_program *program, const gnmpi_recording *recording, const operation *own)
 {
     const gnmpii_recorded_comm *comm = &recording->comms.items[own->comm];
-    gnmpi_call call = {(gnmpi_collective_kind)own->tag, .root = own->peer, .bytes = own->bytes};
+    /* All members must come to the same algorithm, whatever their files say. */
+    const operation *first = &recording->operations.items[recording->meetings.items[own->partner].first];
+    gnmpi_call call = {(gnmpi_collective_kind)own->tag, .root = own->peer, .bytes = own->bytes,
+                       .combined_by = first->combined_by, .element_bytes = first->element_bytes};
     if (own->sizes != GNMPII_NONE)
         call.counts = recording->sizes.items + own->sizes;
     if (call.counts != NULL && call.kind == GNMPI_ALLTOALLV)
@@ -78,7 +81,8 @@ void gnmpii_add_recorded_collective(gnmpi_program *program, const gnmpi_recordin
                                                 .size = comm->size,
                                                 .members = comm->members,
                                                 .tag = (int)own->partner,
-                                                .context = COLLECTIVES});
+                                                .context = COLLECTIVES,
+                                                .is_nonblocking = first->mode != GNMPII_BLOCKING});
 }
 
 /* Messages */
@@ -322,6 +326,7 @@ gn_status gnmpi_recording_schedule(const gnmpi_recording *recording, const char 
     self.requests = calloc(recording->operations.count + 1, sizeof *self.requests);
     if (self.requests == NULL || !gnmpii_plan_threads(recording, &self.plan))
         gnmpii_fail_memory(self.flow->builder);
+    gnmpii_use_library(self.program, recording->library);
     gnmpi_choose_algorithms(self.program, algorithms);
     for (int rank = 0; rank < recording->run.ranks && !gnmpi_program_failed(self.program); rank++) {
         gnmpi_begin_rank(self.program, rank);

@@ -34,6 +34,11 @@ uint32_t gnmpi_schedule_messages(const gnmpi_schedule *schedule)
     return schedule->send_count;
 }
 
+const char *gnmpi_schedule_library(const gnmpi_schedule *schedule)
+{
+    return schedule->library;
+}
+
 double gnmpi_schedule_recorded_time(const gnmpi_schedule *schedule)
 {
     return schedule->recorded_time;

@@ -56,6 +56,7 @@ struct gnmpi_schedule {
 
     gnmpii_sources sources;
     const char *pattern, *algorithm; /* NULL unless it was built from a pattern. */
+    const char *library;             /* NULL unless its collectives are those of one. */
     double recorded_time;            /* 0 unless it was made from a recording. */
     bool *unseen_work;               /* NULL, or by rank: it has threads whose work is not in the schedule. */
     const char *unmatched_advice;    /* What its source may have lost, if a run leaves operations unmatched. Or NULL. */

@@ -319,10 +319,11 @@ def _run_schedule(
     study.options = memory.keep(sim_options(None, limits))
     if isinstance(schedule, Pattern):
         study.pattern = schedule._asked[0]
-    elif algorithm is None and "algorithm" not in names:
+    elif algorithm is None and not names & {"algorithm", "library"}:
         study.schedule = schedule._c
     elif schedule._read_from is not None:  # Its collectives became messages when it was read.
-        study.file, study.pattern.algorithm = map(memory.text, schedule._read_from)
+        study.file = memory.text(schedule._read_from[0])
+        memory.fill(study.pattern, schedule._read_from[1])
     else:
         raise ArgumentError("only a pattern or a file takes an algorithm here; a program takes it when it is made")
     memory.fill(study.pattern, {"algorithm": algorithm})

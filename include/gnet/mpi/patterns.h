@@ -12,7 +12,7 @@ enum { GNMPI_DEFAULT = -1 };
 
 typedef struct gnmpi_pattern {
     const char *name;
-    const char *algorithm; /* NULL for the pattern's first. */
+    const char *algorithm; /* NULL for the library's choice, or else the pattern's first. */
     int ranks, root, iterations;
     int64_t bytes;         /* The vector, or one rank's block of it. By default 1024, and 0 for a barrier. */
     int64_t segment_bytes; /* For pipelined algorithms; 0 means 8192. */
@@ -21,6 +21,7 @@ typedef struct gnmpi_pattern {
     uint64_t seed;         /* For the spread. */
     bool overlapped;       /* Start the exchange, compute, then wait for it. */
     int slices;            /* Cuts an overlapped computation, so that later rounds can start in between. */
+    const char *library;   /* "mpich" or "openmpi". NULL or "none" for none. */
 } gnmpi_pattern;
 
 /** One iteration from root 0, with `bytes` and `compute` set to GNMPI_DEFAULT. */

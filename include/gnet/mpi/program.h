@@ -72,6 +72,13 @@ typedef enum gnmpi_collective_kind {
     GNMPI_ALLTOALLV,  /* `counts` to send and `recv_counts`. */
 } gnmpi_collective_kind;
 
+/** What a reduction combines its operands with. */
+typedef enum gnmpi_operator {
+    GNMPI_BUILT_IN_OP,
+    GNMPI_COMMUTING_OP, /* The program's own, like the next. */
+    GNMPI_ORDERED_OP,
+} gnmpi_operator;
+
 /** Zero is the default for every member: (gnmpi_call){.kind = GNMPI_ALLREDUCE, .bytes = 8}. */
 typedef struct gnmpi_call {
     gnmpi_collective_kind kind;
@@ -81,6 +88,8 @@ typedef struct gnmpi_call {
     const int64_t *counts, *recv_counts; /* Bytes, by rank of `comm`. */
     const char *algorithm;               /* NULL for the program's choice. */
     int64_t segment_bytes;               /* For pipelined algorithms; 0 means 8192. */
+    gnmpi_operator combined_by;          /* A library's choice for a reduction also depends on these two. */
+    int element_bytes;                   /* 0 means 8. */
 } gnmpi_call;
 
 /** All members of a communicator must make the same collective calls in the same order. */
@@ -88,7 +97,8 @@ void gnmpi_collective(gnmpi_program *program, gnmpi_call call);
 gnmpi_request gnmpi_icollective(gnmpi_program *program, gnmpi_call call);
 
 /** Chooses for the calls that name no algorithm: "allreduce=ring,bcast=linear", or "ring" for every collective that
- *  has one of that name. NULL changes nothing. */
+ *  has one of that name. With "library=mpich" or "library=openmpi", the rest use what that library would, and with
+ *  "library=none" their defaults. NULL changes nothing. */
 void gnmpi_choose_algorithms(gnmpi_program *program, const char *choices);
 
 #ifdef __cplusplus

@@ -59,6 +59,8 @@ uint32_t gnmpi_schedule_operations(const gnmpi_schedule *schedule);
 uint32_t gnmpi_schedule_messages(const gnmpi_schedule *schedule);
 /** How long the real run took. 0 unless the schedule was made from a recording. */
 double gnmpi_schedule_recorded_time(const gnmpi_schedule *schedule);
+/** "mpich" or "openmpi" if its collectives are those of one, or else NULL. */
+const char *gnmpi_schedule_library(const gnmpi_schedule *schedule);
 /** A rank's operations end where those of the next begin; `rank` may equal the number of ranks. */
 uint32_t gnmpi_schedule_first(const gnmpi_schedule *schedule, int rank);
 
@@ -83,9 +85,15 @@ gn_status gnmpi_read_schedule(const char *path, gnmpi_schedule **out, gn_error *
 /** The same, with algorithms for a trace's collectives as gnmpi_choose_algorithms takes them. GOAL text has no
  *  collectives, so there anything but NULL is an error. */
 gn_status gnmpi_read_schedule_using(const char *path, const char *algorithms, gnmpi_schedule **out, gn_error *error);
-/** The same, and warns of what a recording lacks. */
-gn_status gnmpi_read_schedule_reporting(const char *path, const char *algorithms, gn_reporter reporter,
-                                        gnmpi_schedule **out, gn_error *error);
+
+/** Zero is the default for every member. */
+typedef struct gnmpi_reading {
+    const char *algorithms;
+    const char *library;  /* "mpich", "openmpi" or "none": whose choice the other collectives follow. */
+    gn_reporter reporter; /* Hears of what a recording lacks. */
+} gnmpi_reading;
+
+gn_status gnmpi_read_schedule_as(const char *path, const gnmpi_reading *how, gnmpi_schedule **out, gn_error *error);
 /** Reads GOAL text in one pass. `name` stands for the stream in messages. */
 gn_status gnmpi_read_goal(FILE *stream, const char *name, gnmpi_schedule **out, gn_error *error);
 /** Writes GOAL text that reads back as the same operations and dependencies, labelled l1, l2, ... on each rank. */

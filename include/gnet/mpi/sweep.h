@@ -10,13 +10,13 @@
 extern "C" {
 #endif
 
-/** The sweep may set or vary `machine`, any key of gnmpi_machine_set, and `algorithm`; for a pattern also `pattern`,
- *  `ranks`, `bytes`, `iterations`, `compute`, `spread`, `overlapped`, `slices`, `root` and `segment`.
+/** The sweep may set or vary `machine`, any key of gnmpi_machine_set, `algorithm` and `library`; for a pattern also
+ * `pattern`, `ranks`, `bytes`, `iterations`, `compute`, `spread`, `overlapped`, `slices`, `root` and `segment`.
  *
  *  The pattern's algorithm "all" adds an axis of its algorithms. The metrics come from gnmpi_figures_describe. */
 typedef struct gnmpi_study {
     const gnmpi_schedule *schedule; /* The first of these three that is given counts. */
-    const char *file;               /* Read with the pattern's `algorithm`, as by gnmpi_read_schedule_using. */
+    const char *file;               /* Read with the pattern's `algorithm` and `library`. */
     gnmpi_pattern pattern;          /* Start from gnmpi_pattern_defaults. Each run has its own seed. */
     const gnmpi_machine *machine;   /* NULL for gnmpi_usual_machine. */
     const gn_sim_options *options;  /* NULL for the defaults. Of its seed and console, only `may_use_file` is used. */

@@ -20,6 +20,7 @@ Command: TypeAlias = str | Sequence[Path | int]  # Its words, or a line that is 
 
 class _Totals(Record):
     time: float
+    library: str
     calls: int
     messages: int
     bytes: int

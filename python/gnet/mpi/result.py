@@ -75,6 +75,7 @@ class _Answer(Summary):
 class Result(_Answer, Reportable):
     """`ranks` has each rank's finish and overlap, and `path` the steps of the critical path."""
 
+    library: str | None
     interrupted: bool
     rank_count: int
     operations: int

@@ -7,7 +7,7 @@ import tempfile
 import warnings
 from collections.abc import Mapping
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
 from gnet import _report
 from gnet._c import C, Memory, Path, call, decode, encode, fetch, ffi, lib, names, own, reporting, take_text
@@ -27,7 +27,7 @@ class Schedule:
     """For each rank, a graph of computations, sends and receives. It never changes, and threads may share it."""
 
     machine: MachineLike = None  # Where it runs unless told otherwise.
-    _read_from: tuple[str, str | None] | None = None  # Its file, and the algorithms that were chosen.
+    _read_from: tuple[str, dict[str, Any]] | None = None  # Its file, and how it was read, in a pattern's terms.
 
     def __init__(self, pointer: C, name: str) -> None:
         self._c = own(pointer, lib.gnmpi_schedule_destroy)
@@ -108,14 +108,17 @@ def choices(algorithms: Algorithms) -> str | None:
     return algorithms
 
 
-def load(path: Path, algorithms: Algorithms = None) -> Schedule:
-    """Reads GOAL text, traces or a recording. `algorithms` chooses for collectives: "ring", or {"bcast": "linear"}."""
-    memory, reporter = Memory(), ffi.new("gn_reporter *")
-    with reporting(memory, reporter):
-        read = fetch(lib.gnmpi_read_schedule_reporting, encode(path), encode(choices(algorithms)), reporter[0])
-        schedule = Schedule(read, str(path))
+def load(path: Path, algorithms: Algorithms = None, *, library: str | None = None) -> Schedule:
+    """Reads GOAL text, traces or a recording. `algorithms` chooses for collectives: "ring", or {"bcast": "linear"}.
+
+    The others use what `library` would, "mpich" or "openmpi". A recording knows its own.
+    """
+    memory, how = Memory(), ffi.new("gnmpi_reading *")
+    memory.fill(how, {"algorithms": choices(algorithms), "library": library})
+    with reporting(memory, how.reporter):
+        schedule = Schedule(fetch(lib.gnmpi_read_schedule_as, encode(path), how), str(path))
     schedule.machine = Machine(take_text(lib.gnmpi_usual_machine(encode(path))))
-    schedule._read_from = os.path.abspath(path), choices(algorithms)
+    schedule._read_from = os.path.abspath(path), {"algorithm": choices(algorithms), "library": library}
     return schedule
 
 
@@ -130,6 +133,7 @@ class PatternOptions(TypedDict, total=False):
     slices: int
     root: int
     segment_bytes: float
+    library: str
 
 
 class Pattern(Schedule):

@@ -28,6 +28,7 @@ typedef enum adversary { RANDOM, NEWEST_FIRST, SENDS_FIRST, ONE_RANK_LAST, ADVER
 
 typedef struct trial {
     gnmpi_collective_kind kind;
+    gnmpii_library library;
     int size, root, block_count;
     int64_t block_bytes[MOST_RANKS];
     gnmpi_schedule *schedule;
@@ -271,6 +272,7 @@ static void build(trial *t, const gnmpii_algorithm *algorithm)
                          .bytes = BYTES,
                          .segment_bytes = SEGMENT_BYTES,
                          .offsets = uneven ? offsets : NULL,
+                         .library = t->library,
                          .on_blocks = witness,
                          .user = t};
     for (x.me = 0; x.me < t->size; x.me++) {
@@ -289,7 +291,7 @@ static void build(trial *t, const gnmpii_algorithm *algorithm)
         t->block_bytes[byte % t->block_count]++;
 }
 
-static void try_algorithm(trial *t, const gnmpii_algorithm *algorithm)
+static void try_form(trial *t, const gnmpii_algorithm *algorithm)
 {
     build(t, algorithm);
     int faults = 0;
@@ -298,12 +300,19 @@ static void try_algorithm(trial *t, const gnmpii_algorithm *algorithm)
         faults += count_faults(t);
     }
     char failed[100] = "";
-    if (faults > 0)
-        snprintf(failed, sizeof failed, "%s (%s) on %d ranks from root %d", gnmpii_families[t->kind].name,
-                 algorithm->name, t->size, t->root);
+    if (faults > 0 || t->schedule->op_count - t->size > gnmpii_estimate(algorithm, t->size, BYTES, SEGMENT_BYTES))
+        snprintf(failed, sizeof failed, "%s (%s) on %d ranks from root %d, library %d", gnmpii_families[t->kind].name,
+                 algorithm->name, t->size, t->root, t->library);
     EXPECT_TEXT(failed, "");
-    CU_ASSERT(t->schedule->op_count - t->size <= gnmpii_estimate(algorithm, t->size, BYTES, SEGMENT_BYTES));
     gnmpi_schedule_destroy(t->schedule);
+}
+
+static void try_algorithm(trial *t, const gnmpii_algorithm *algorithm)
+{
+    /* Larger trials are slow, so there the libraries take turns. */
+    for (t->library = 0; t->library <= GNMPII_LIBRARY_OPEN_MPI; t->library++)
+        if (t->size <= 9 || (t->size + t->root) % 3 == (int)t->library)
+            try_form(t, algorithm);
 }
 
 static void every_algorithm_delivers_the_right_result(void)

@@ -84,7 +84,7 @@ static void random_compute_times_follow_their_seed(void)
 static void names_are_listed_and_resolved(void)
 {
     EXPECT_TEXT(gnmpi_pattern_name(11), "stencil");
-    CU_ASSERT(gnmpi_pattern_name(12) == NULL && gnmpi_algorithm_name("gather", 2) == NULL);
+    CU_ASSERT(gnmpi_pattern_name(12) == NULL && gnmpi_algorithm_name("gather", 3) == NULL);
     CU_ASSERT(gnmpi_algorithm_name("gossip", 0) == NULL);
 
     gnmpi_pattern pattern = gnmpi_pattern_defaults("Reduce_Scatter", 4);
@@ -104,7 +104,7 @@ static void bad_patterns_are_refused(void)
          "unknown MPI pattern 'alreduce' (valid: bcast, reduce, allreduce, barrier, gather, "
          "scatter, allgather, alltoall, reduce-scatter, scan, pingpong, stencil); "
          "did you mean 'allreduce'?"},
-        {{"gather", "ring", .ranks = 2}, "unknown gather algorithm 'ring' (valid: binomial, linear)"},
+        {{"gather", "ring", .ranks = 2}, "unknown gather algorithm 'ring' (valid: binomial, linear, synchronised)"},
         {{"bcast", .ranks = 0}, "ranks must be from 1 to 16777216, not 0"},
         {{"bcast", .ranks = 4, .root = 4}, "root must be from 0 to 3, not 4"},
         {{"bcast", .ranks = 4}, "iterations must be from 1 to 134217728, not 0"},
