@@ -64,7 +64,8 @@ static const char *check_tokens(const gn_sim *sim, const gni_place_state *place)
 /** Whether the place will be visited as soon as a token in its queue could move. */
 static bool will_be_woken(const gn_sim *sim, const gni_place_state *place)
 {
-    if (gni_worklist_has(&sim->due_places, place->rank) || place->awaits_transition)
+    if (gni_worklist_has(&sim->due_places, place->rank) || place->awaits_transition ||
+        gni_contest_has(&sim->visit.contest, place->rank))
         return true;
     for (uint32_t arc = 0; arc < place->arc_count; arc++) {
         const gni_place_state *target = &sim->places[place->arcs[arc].target];

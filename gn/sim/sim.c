@@ -42,7 +42,7 @@ static void init_place(gni_place_state *place, const gn_net *net, const gni_plac
         .degrees = taker != NULL ? taker->degrees : GN_NO_INDEX,
         .is_exit = taker == NULL && model->feeder != GN_NO_INDEX && !model->spec.keep,
         .has_taker = taker != NULL,
-        .moves_all = taker != NULL && taker->spec.moves_all,
+        .moves_all = taker != NULL && taker->spec.moves_all && !net->spec.visit_by_tokens,
         .merges = model->spec.merge,
         .has_activity = model->spec.activity != GN_IDLE,
         .in_type = model->term_count > 0,
@@ -60,6 +60,8 @@ static bool init_places(gn_sim *sim)
     sim->places = calloc(count + 1, sizeof *sim->places);
     sim->by_rank = calloc(count + 1, sizeof *sim->by_rank);
     if (sim->places == NULL || sim->by_rank == NULL || !gni_worklist_init(&sim->due_places, count))
+        return false;
+    if (net->spec.visit_by_tokens && !gni_contest_init(&sim->visit.contest, count))
         return false;
     for (uint32_t rank = 0; rank < count; rank++) {
         const gni_place *model = &net->places.items[net->visit_order[rank]];
@@ -185,6 +187,7 @@ void gn_sim_destroy(gn_sim *sim)
     gni_heap_release(&sim->host.heap);
     gni_subnet_runs_release(sim);
     gni_lookups_release(sim);
+    gni_contest_release(&sim->visit.contest);
     if (sim->vm != NULL)
         gni_vm_destroy(sim->vm);
     for (size_t i = 0; sim->places != NULL && i < sim->host.net->places.count; i++)

@@ -90,21 +90,32 @@ static const gni_entry *first_unpassed(gn_sim *sim, const gni_place_state *place
     return NULL;
 }
 
-GNI_NOINLINE static candidate choose_among_groups(gn_sim *sim, gni_place_state *place)
+/** Where the token stands whose turn is next, awake or in a sleep group. */
+typedef struct front {
+    const gni_entry *entry; /* NULL if there is none. */
+    gni_queue *queue;
+    gni_arc_set arcs;
+} front;
+
+GNI_INLINE front find_front(gn_sim *sim, gni_place_state *place)
 {
     gni_queue *queue = &place->queue;
-    const gni_entry *best = queue->live > 0 ? gni_queue_first(queue, gni_entry_is_queued, place) : NULL;
-    gni_arc_set arcs = ALL_ARCS, open = open_arcs(sim, place);
-    for (gni_sleep_group *group = place->groups; group != place->groups + place->group_count; group++) {
+    front best = {queue->live > 0 ? gni_queue_first(queue, gni_entry_is_queued, place) : NULL, queue, ALL_ARCS};
+    gni_arc_set open = place->group_count > 0 ? open_arcs(sim, place) : 0;
+    for (size_t i = 0; i < place->group_count; i++) {
+        gni_sleep_group *group = &place->groups[i];
         const gni_entry *first = group->arcs & open ? first_unpassed(sim, place, group) : NULL;
-        if (first != NULL && (best == NULL || gni_entry_precedes(first, best))) {
-            best = first;
-            queue = &group->queue;
-            arcs = group->arcs;
-        }
+        if (first != NULL && (best.entry == NULL || gni_entry_precedes(first, best.entry)))
+            best = (front){first, &group->queue, group->arcs};
     }
-    return (candidate){best != NULL ? gni_queue_take(queue, best) : NULL, arcs,
-                       next_open(sim, place, arcs, 0, GNI_GENERAL)};
+    return best;
+}
+
+GNI_NOINLINE static candidate choose_among_groups(gn_sim *sim, gni_place_state *place)
+{
+    front best = find_front(sim, place);
+    return (candidate){best.entry != NULL ? gni_queue_take(best.queue, best.entry) : NULL, best.arcs,
+                       next_open(sim, place, best.arcs, 0, GNI_GENERAL)};
 }
 
 GNI_INLINE candidate choose(gn_sim *sim, gni_place_state *place, gni_shape shape)
@@ -459,7 +470,76 @@ GNI_INLINE bool visit(gn_sim *sim, uint32_t rank)
                                                                 : visit_in_general(sim, place);
 }
 
+/* Visiting by tokens. A place that has a token to try is in the contest instead of the worklist. It counts as idle, so
+ * that it becomes due, and enters anew, whenever it may have a better one. */
+
+static const gni_entry *best_to_try(gn_sim *sim, gni_place_state *place)
+{
+    if (place->queue.live == 0 && arcs_of_groups(place) == 0)
+        return NULL;
+    if (place->transition != NULL && !gni_transition_is_active(sim, place->transition)) {
+        gni_place_await_transition(place);
+        return NULL;
+    }
+    if (place->waits == NULL && !gni_place_make_waits(sim, place))
+        return NULL;
+    bool any_open = false;
+    for (uint32_t arc = 0; arc < place->arc_count; arc++) {
+        gni_place_state *target = target_of(sim, place, arc, GNI_GENERAL);
+        if (!set_has(~place->false_arcs, arc, GNI_GENERAL))
+            continue;
+        if (gni_arc_is_spent(place, arc))
+            gni_place_await_transition(place);
+        else if (gni_place_accepts(target, place))
+            any_open = true;
+        else
+            await_room(sim, place, &place->waits[arc], target, GNI_GENERAL);
+    }
+    return any_open ? find_front(sim, place).entry : NULL;
+}
+
+/** Gives whether its candidate has changed. */
+static bool nominate(gn_sim *sim, gni_place_state *place)
+{
+    place->is_idle = true;
+    return gni_contest_enter(&sim->visit.contest, place->rank, place->model->spec.priority, best_to_try(sim, place));
+}
+
+GNI_INLINE bool leave_for_contest(gn_sim *sim, uint32_t rank)
+{
+    nominate(sim, sim->by_rank[rank]);
+    return false;
+}
+
+static gni_place_state *hold_contest(gn_sim *sim)
+{
+    GNI_WORKLIST_WALK(&sim->due_places, leave_for_contest, sim);
+    /* Nothing tells a place that its candidate has gone, or can no longer move. */
+    for (uint32_t rank; (rank = gni_contest_winner(&sim->visit.contest)) != GNI_NO_CONTESTANT;)
+        if (!nominate(sim, sim->by_rank[rank]))
+            return sim->by_rank[rank];
+    return NULL;
+}
+
+GNI_NOINLINE static void move_best_token(gn_sim *sim)
+{
+    bool moved = false;
+    for (gni_place_state *place; !moved && !gni_sim_failed(sim) && (place = hold_contest(sim)) != NULL;) {
+        moved = try_to_move(sim, place, choose(sim, place, GNI_GENERAL), GNI_GENERAL);
+        sim->visit.place = NULL;
+        gni_place_make_due(sim, place);
+    }
+    requeue_deferred(sim);
+    /* An event clock steps again in any case. A stepped one must know whether there is a reason to. */
+    gni_place_state *next = sim->clock.stepped ? hold_contest(sim) : NULL;
+    if (next != NULL)
+        gni_place_make_due(sim, next);
+}
+
 GNI_HOT void gni_visit_places(gn_sim *sim)
 {
-    GNI_WORKLIST_WALK(&sim->due_places, visit, sim);
+    if (GNI_UNLIKELY(sim->visit.contest.count > 0))
+        move_best_token(sim);
+    else
+        GNI_WORKLIST_WALK(&sim->due_places, visit, sim);
 }

@@ -2,6 +2,7 @@
 #ifndef GN_SIM_VISIT_H
 #define GN_SIM_VISIT_H
 
+#include "gn/sim/contest.h"
 #include "gn/sim/place.h"
 
 /** A copy that a split is about to send along an arc. */
@@ -16,6 +17,7 @@ typedef struct gni_visit_state {
     gni_entry furthest;             /* The last in order to be tried. Sleeping tokens before it have had their turn. */
     GNI_ARRAY(gn_token *) deferred; /* Those with GNI_TOKEN_PASSED. */
     GNI_ARRAY(gni_branch) branches;
+    gni_contest contest; /* Among the places, by rank, if the net visits by tokens. */
 } gni_visit_state;
 
 void gni_visit_places(gn_sim *sim);

@@ -12,6 +12,8 @@ enum { MOST_FOR_A_LIST = 6, QUEUES = 2 };
 bool gni_wait_queues_init(gn_sim *sim)
 {
     const gn_net *net = sim->host.net;
+    if (net->spec.visit_by_tokens) /* Then the order of the inputs says nothing about who gets the room. */
+        return true;
     for (gni_place_state *place = sim->places; place != sim->places + net->places.count; place++) {
         gn_index feeder = place->model->feeder;
         if (feeder == GN_NO_INDEX || place->capacity == UINT32_MAX ||

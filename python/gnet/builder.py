@@ -30,6 +30,7 @@ class NetOptions(TypedDict, total=False):
     char_on_entry: bool
     outputs_by_arcs: bool
     visit_by_transitions: bool
+    visit_by_tokens: bool
     split_into_parts: bool
     overfill: bool
     passage: str

@@ -19,7 +19,9 @@ static void read_conventions(xgn_reader *reader, const xgn_tree *tree, gn_net_sp
     int output_order = gni_xgn_choice(reader, net, AT_OUTPUT_ORDER, "priority, listed, predicates", gn_ide);
     spec->outputs_as_listed = output_order == 1;
     spec->outputs_by_arcs = output_order == 2;
-    spec->visit_by_transitions = gni_xgn_choice(reader, net, AT_VISIT_ORDER, "places, transitions", 0) == 1;
+    int visit_order = gni_xgn_choice(reader, net, AT_VISIT_ORDER, "places, transitions, tokens", 0);
+    spec->visit_by_transitions = visit_order == 1;
+    spec->visit_by_tokens = visit_order == 2;
     spec->split_into_parts = gni_xgn_choice(reader, net, AT_SPLIT_NAMES, "copies, parts", 0) == 1;
     spec->overfill = gni_xgn_flag(reader, net, AT_OVERFILL, false);
     spec->passage = gni_xgn_value(reader, net, AT_PASSAGE).text;

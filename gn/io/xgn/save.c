@@ -240,7 +240,8 @@ static void put_settings(xgn_writer *writer, const gn_net_spec *spec)
     put_if(writer, gntcfl, AT_LANGUAGE, "GNTCFL");
     put_if(writer, spec->outputs_as_listed, AT_OUTPUT_ORDER, "listed");
     put_if(writer, spec->outputs_by_arcs && !spec->outputs_as_listed, AT_OUTPUT_ORDER, "predicates");
-    put_if(writer, spec->visit_by_transitions, AT_VISIT_ORDER, "transitions");
+    put_if(writer, spec->visit_by_transitions && !spec->visit_by_tokens, AT_VISIT_ORDER, "transitions");
+    put_if(writer, spec->visit_by_tokens, AT_VISIT_ORDER, "tokens");
     put_if(writer, spec->split_into_parts, AT_SPLIT_NAMES, "parts");
     put_if(writer, spec->overfill, AT_OVERFILL, "true");
     put_if(writer, spec->inclusive_life_time, AT_LIFE_TIME_END, "inclusive");

@@ -104,6 +104,7 @@ typedef struct gn_net_spec {
      *  none of that name. If this is NULL, the name is that of a model file, which comes from `resolver`. */
     gn_status (*load_subnet)(const struct gn_net_spec *parent, const char *name, gn_net **out, gn_error *error);
     const char *description;
+    bool visit_by_tokens; /* A step makes one move: that of the best token in the whole net that can move. */
 } gn_net_spec;
 
 /** An initial characteristic. */

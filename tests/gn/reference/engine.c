@@ -308,6 +308,7 @@ static gn_status build(const ref_model *model, gn_net **nets, gn_error *error)
     spec.time_start = model->time_start;
     spec.time_step = model->time_step;
     spec.horizon = model->horizon;
+    spec.visit_by_tokens = model->visit_by_tokens;
     spec.outputs_as_listed = model->outputs_as_listed;
     spec.inclusive_life_time = model->inclusive_life_time;
     spec.char_on_entry = model->char_on_entry;

@@ -143,7 +143,7 @@ typedef struct ref_model {
     gn_engine engine;
     gn_clock clock;
     double time_start, time_step, horizon;
-    bool outputs_as_listed, inclusive_life_time, char_on_entry;
+    bool visit_by_tokens, outputs_as_listed, inclusive_life_time, char_on_entry;
     ref_program stop;
     ref_passage passage;
     int place_count, transition_count, source_count, subnet_count, node_count;

@@ -95,6 +95,7 @@ static void choose_clock(ref_dice *dice)
         model->horizon = model->clock == GN_CLOCK_EVENT ? INFINITY : model->horizon + model->time_step / 2;
     if (model->depth > 0) /* It must make no difference. */
         model->horizon = model->time_start + 3;
+    model->visit_by_tokens = ref_chance(dice, 15);
     model->outputs_as_listed = ref_chance(dice, 20);
     model->inclusive_life_time = ref_chance(dice, 20);
     model->char_on_entry = ref_chance(dice, 30);

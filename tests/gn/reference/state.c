@@ -85,6 +85,7 @@ void ref_record(ref_state *s, gn_event_kind kind, const ref_token *token, int pl
     memcpy(event.holder, holder->id, REF_ID_SIZE);
     REQUIRE(GNI_PUSH(s->outcome->trace, event));
     s->stirred = true;
+    s->changes++;
     s->last_activity = s->now;
 }
 
@@ -94,6 +95,7 @@ void ref_put(ref_state *s, ref_token *token, int place)
     REQUIRE(GNI_PUSH(s->queues[place].tokens, token));
     token->place = place;
     token->stay++;
+    token->arrival = ++s->arrivals;
     token->arrived_in_step = s->step;
     token->arrived_at = s->now;
     token->held = token->was_refused = false;
@@ -165,6 +167,7 @@ static ref_token *changing(ref_world *world, void *opaque)
 {
     ref_state *s = state_of(world);
     ref_token *token = opaque;
+    s->changes++;
     s->last_activity = s->now;
     s->seen[REF_CHANGED_IN_VISITED_PLACE] |= token->place == s->visited_place && token->was_refused;
     return token;

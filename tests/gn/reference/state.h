@@ -20,6 +20,7 @@ typedef struct ref_token {
     int stay; /* Changes whenever it comes or goes. */
     bool held, was_refused;
     double held_until, entered_at, arrived_at;
+    uint64_t arrival;        /* Its rank in order of arrival, in any place. */
     size_t position;         /* In its place's queue. */
     size_t serial;           /* Its rank in order of creation. */
     struct ref_trip *trip;   /* Its own latest, or NULL. */
@@ -67,7 +68,8 @@ typedef struct ref_state {
     ref_period periods[REF_MAX_TRANSITIONS];
     struct ref_state *parent, *subnets[REF_MAX_SUBNETS]; /* A sub-net's run starts with its first guest. */
     GNI_ARRAY(ref_trip *) trips; /* All that have been begun through this net, in order of arrival. */
-    uint64_t seed;
+    uint64_t seed, arrivals;
+    uint64_t changes; /* By functions, to tokens and places. */
     int idle_steps;
     int leave_phase;         /* During one, a positive number for it; otherwise 0. */
     int step, visited_place; /* `step` is the present or latest one. */

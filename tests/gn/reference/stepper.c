@@ -316,14 +316,19 @@ static void order_outputs(const ref_model *model, visit *v)
     }
 }
 
-static void visit_place(ref_state *s, int place)
+static visit begin_visit(ref_state *s, int place)
 {
     visit v = {.transition = &s->model->transitions[s->model->places[place].taker], .place = place};
     while (v.transition->inputs[v.row] != place)
         v.row++;
     v.used = s->periods[s->model->places[place].taker].crossings[v.row];
     order_outputs(s->model, &v);
+    return v;
+}
 
+static void visit_place(ref_state *s, int place)
+{
+    visit v = begin_visit(s, place);
     s->visited_place = place;
     int moved = 0, refused = 0;
     for (ref_token *token;
@@ -347,6 +352,36 @@ static bool outranks(const ref_model *model, int place, int other)
     return model->transitions[a->taker].priority > model->transitions[b->taker].priority;
 }
 
+static bool goes_before(const ref_model *model, const ref_token *a, const ref_token *b)
+{
+    double ours = model->places[a->place].priority, theirs = model->places[b->place].priority;
+    return ours != theirs               ? ours > theirs
+           : a->priority != b->priority ? a->priority > b->priority
+                                        : a->arrival < b->arrival;
+}
+
+static void move_best_token(ref_state *s, const bool to_visit[REF_MAX_PLACES])
+{
+    for (bool refused = false; ref_going(s); refused = true) {
+        ref_token *best = NULL;
+        for (int place = 0; place < s->model->place_count; place++) {
+            ref_token *token = to_visit[place] ? best_untried(s, place) : NULL;
+            best = token != NULL && (best == NULL || goes_before(s->model, token, best)) ? token : best;
+        }
+        if (best == NULL)
+            return;
+        visit v = begin_visit(s, best->place);
+        uint64_t changes = s->changes + s->world.variable_writes;
+        best->tried_in_step = s->step;
+        if (try_token(s, &v, best)) {
+            s->seen[REF_MOVED_AS_BEST_OF_NET] |= refused;
+            return;
+        }
+        /* Who sees what a refusing predicate has changed is not defined. */
+        s->halted |= s->changes + s->world.variable_writes != changes;
+    }
+}
+
 static void move(ref_state *s)
 {
     const ref_model *model = s->model;
@@ -355,6 +390,10 @@ static void move(ref_state *s)
         bool active = is_active(s, &model->transitions[i], &s->periods[i]);
         for (int in = 0; in < model->transitions[i].input_count; in++)
             to_visit[model->transitions[i].inputs[in]] = active;
+    }
+    if (model->visit_by_tokens) {
+        move_best_token(s, to_visit);
+        return;
     }
     for (;;) {
         int best = REF_NONE;

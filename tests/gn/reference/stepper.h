@@ -21,6 +21,7 @@
     X(OVERTOOK_BY_PRIORITY)                                                                                            \
     X(OVERTOOK_BLOCKED)                                                                                                \
     X(MOVED_AFTER_REFUSAL)                                                                                             \
+    X(MOVED_AS_BEST_OF_NET)                                                                                            \
     X(SEVERAL_MOVED)                                                                                                   \
     X(LEFT_LONG_QUEUE)                                                                                                 \
     X(PAST_64_OUTPUTS)                                                                                                 \

@@ -262,6 +262,7 @@ void ref_write_xgn(gni_text *out, const ref_model *model)
     else
         number_attribute(&w, "timeStep", model->time_step, 1);
     number_attribute(&w, "time", model->horizon, NAN);
+    flag_attribute(&w, "visitOrder=\"tokens\"", model->visit_by_tokens);
     flag_attribute(&w, "outputOrder=\"listed\"", model->outputs_as_listed);
     flag_attribute(&w, "lifeTimeEnd=\"inclusive\"", model->inclusive_life_time);
     flag_attribute(&w, "charOnEntry=\"true\"", model->char_on_entry);
