@@ -27,7 +27,7 @@ static void add_pattern_row(cli_table *table, const gnmpi_pattern *pattern, cons
 static void add_curves(gni_text *line, const char *prefix, const gnmpi_curve *curves)
 {
     for (int parameter = 0; parameter < GNMPI_PARAMETERS; parameter++)
-        if (curves[parameter].count > 0 && (parameter <= GNMPI_EAGER_LIMIT || curves[parameter].ranges[0].value > 0))
+        if (curves[parameter].count > 0)
             gni_text_printf(line, "%s%s=%s%s ", prefix, gnmpi_parameter_name(parameter),
                             cli_round(curves[parameter].ranges[0].value).text,
                             curves[parameter].count > 1 ? "..." : "");
@@ -40,7 +40,6 @@ void cli_mpi_add_machine_row(cli_table *table, const char *name, const gnmpi_mac
         double value, usual;
     } extras[] = {{"ranks_per_node", machine->ranks_per_node, 1}, {"delay_comp", machine->delay_comp, 0},
                   {"delay_comm", machine->delay_comm, 0},         {"jitter", machine->jitter, 0},
-                  {"cpu_speed", machine->cpu_speed, 1},           {"cached", machine->cached, 0},
                   {"links", machine->topology.links, 1},          {"hop_latency", machine->topology.hop_latency, NAN}};
     gni_text line = {0};
     add_curves(&line, "", machine->network);

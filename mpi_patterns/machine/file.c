@@ -89,31 +89,11 @@ static gn_status read_curve(reader *in, const char *key, gnmpi_curve *curve, con
     return gnmpi_machine_check(&in->machine, &in->error);
 }
 
-static gn_status read_work(reader *in, const char *key, gnmpi_work *work, const cJSON *list)
-{
-    work->count = 0;
-    for (const cJSON *row = list->child; row != NULL; row = row->next) {
-        int length = cJSON_IsArray(row) ? cJSON_GetArraySize(row) : 0;
-        gnmpi_timed_size size = {cJSON_GetNumberValue(cJSON_GetArrayItem(row, 0)),
-                                 cJSON_GetNumberValue(cJSON_GetArrayItem(row, 1)),
-                                 cJSON_GetNumberValue(cJSON_GetArrayItem(row, length - 1))};
-        if (length < 2 || length > 3 || isnan(size.bytes + size.time + size.cached))
-            return gni_fail(&in->error, GN_ERR_MODEL,
-                            "'%s' must be a number, or a list of [bytes, time] or [bytes, time, cached time]", key);
-        if (work->count++ < GNMPI_MAX_WORK_SIZES)
-            work->sizes[work->count - 1] = size;
-    }
-    return gnmpi_machine_check(&in->machine, &in->error);
-}
-
 static gn_status read_value(reader *in, const char *key, const cJSON *value)
 {
     gnmpi_curve *curve = gnmpii_machine_curve(&in->machine, key);
     if (curve != NULL && cJSON_IsArray(value))
         return read_curve(in, key, curve, value);
-    gnmpi_work *work = gnmpii_machine_work(&in->machine, key);
-    if (work != NULL && cJSON_IsArray(value))
-        return read_work(in, key, work, value);
     if (cJSON_IsNumber(value))
         return gnmpi_machine_set(&in->machine, key, gni_format_number(value->valuedouble).text, &in->error);
     char *printed = cJSON_IsString(value) ? NULL : cJSON_PrintUnformatted(value);
@@ -142,8 +122,6 @@ static gn_status read_object(reader *in, const cJSON *object, const char *prefix
             status = gni_fail(&in->error, GN_ERR_MODEL, "'%s' is given twice", key);
         else if (strcmp(key, "node") == 0)
             status = read_object(in, value, "node.");
-        else if (strcmp(key, "work") == 0)
-            status = read_object(in, value, "work.");
         else if (strcmp(key, "base") != 0 && !is_remark(key))
             status = read_value(in, key, value);
     }
@@ -229,44 +207,10 @@ static void put_curve(gn_sink *sink, const char *key, const gnmpi_curve *curve)
     free(pairs.items);
 }
 
-static void put_work(gn_sink *sink, const gnmpi_work *work, int call)
-{
-    if (work->count == 0)
-        return;
-    gni_text rows = {0};
-    for (const gnmpi_timed_size *at = work->sizes; at < work->sizes + work->count; at++)
-        gni_text_printf(&rows, "%s[%s, %s, %s]", at == work->sizes ? "[" : ", ", gni_format_number(at->bytes).text,
-                        gni_format_number(at->time).text, gni_format_number(at->cached).text);
-    gni_text_add(&rows, "]");
-    gni_put_built(sink, GN_ITEM_JSON, gnmpii_work_key(call).text, &rows);
-    free(rows.items);
-}
-
-static bool is_zero(const gnmpi_curve *curve)
-{
-    return curve->count == 1 && curve->ranges[0].value == 0;
-}
-
-/* Most machines have none of these. */
-static void put_library_costs(gn_sink *sink, const gnmpi_machine *machine)
-{
-    if (!is_zero(&machine->combine))
-        put_curve(sink, "combine", &machine->combine);
-    if (machine->copy > 0)
-        gni_put_number(sink, "copy", machine->copy);
-    if (machine->test > 0)
-        gni_put_number(sink, "test", machine->test);
-    if (machine->cached > 0)
-        gni_put_number(sink, "cached", machine->cached);
-    for (int call = 0; call < GNMPI_COLLECTIVE_CALLS; call++)
-        put_work(sink, &machine->work[call], call);
-}
-
 void gnmpi_machine_describe(const gnmpi_machine *machine, gn_sink *sink)
 {
     for (gnmpi_parameter parameter = 0; parameter < GNMPI_PARAMETERS; parameter++)
-        if (parameter <= GNMPI_EAGER_LIMIT || !is_zero(&machine->network[parameter]))
-            put_curve(sink, gnmpii_parameter_key(parameter, false), &machine->network[parameter]);
+        put_curve(sink, gnmpii_parameter_key(parameter, false), &machine->network[parameter]);
     for (gnmpi_parameter parameter = 0; parameter < GNMPI_PARAMETERS; parameter++)
         put_curve(sink, gnmpii_parameter_key(parameter, true), &machine->node[parameter]);
     gni_put_text(sink, "topology", gnmpi_topology_name(&machine->topology));
@@ -279,8 +223,6 @@ void gnmpi_machine_describe(const gnmpi_machine *machine, gn_sink *sink)
     gni_put_number(sink, "delay_comp", machine->delay_comp);
     gni_put_number(sink, "delay_comm", machine->delay_comm);
     gni_put_number(sink, "jitter", machine->jitter);
-    gni_put_number(sink, "cpu_speed", machine->cpu_speed);
-    put_library_costs(sink, machine);
 }
 
 char *gnmpi_machine_json(const gnmpi_machine *machine)

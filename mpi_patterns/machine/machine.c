@@ -11,11 +11,11 @@
 #include <string.h>
 #include <strings.h>
 
-static const double MAX_OVERRUN = 1e6, MAX_FLOPS = 1e30, MAX_SPEED = 1e6;
+/* Bounds that keep every time of every schedule finite. */
+static const double MAX_TIME = 1e15, MAX_OVERRUN = 1e6, MAX_FLOPS = 1e30;
 
 static const char *const parameter_keys[2][GNMPI_PARAMETERS] = {
-    {"L", "o", "g", "G", "O", "S", "handshake", "cache_gain"},
-    {"node.L", "node.o", "node.g", "node.G", "node.O", "node.S", "node.handshake", "node.cache_gain"}};
+    {"L", "o", "g", "G", "O", "S"}, {"node.L", "node.o", "node.g", "node.G", "node.O", "node.S"}};
 static const char *const progress_names[] = {
     [GNMPI_OFFLOAD] = "offload", [GNMPI_IN_CALL] = "in-call", [GNMPI_CPU] = "cpu"};
 
@@ -41,52 +41,27 @@ static gnmpi_curve constant(double value)
 
 gnmpi_machine gnmpi_machine_defaults(void)
 {
-    return (gnmpi_machine){.network = {constant(2500), constant(1500), constant(1000), constant(6), constant(0),
-                                       constant(65535), constant(0), constant(0)},
-                           .ranks_per_node = 1,
-                           .progress = GNMPI_OFFLOAD,
-                           .flops = 1e9,
-                           .topology = {.links = 1, .hop_latency = NAN},
-                           .cpu_speed = 1,
-                           .combine = constant(0)};
+    return (gnmpi_machine){
+        .network = {constant(2500), constant(1500), constant(1000), constant(6), constant(0), constant(65535)},
+        .ranks_per_node = 1,
+        .progress = GNMPI_OFFLOAD,
+        .flops = 1e9,
+        .topology = {.links = 1, .hop_latency = NAN}};
 }
 
-double gnmpii_curve_at(const gnmpi_curve *curve, double bytes)
+double gnmpi_machine_value(const gnmpi_machine *machine, gnmpi_parameter parameter, double bytes, bool inside_node)
 {
+    const gnmpi_curve *curve =
+        inside_node && machine->node[parameter].count > 0 ? &machine->node[parameter] : &machine->network[parameter];
     size_t range = 0;
     while (range + 1 < curve->count && curve->ranges[range + 1].from_bytes <= bytes)
         range++;
     return curve->ranges[range].value;
 }
 
-double gnmpi_machine_value(const gnmpi_machine *machine, gnmpi_parameter parameter, double bytes, bool inside_node)
-{
-    bool is_own = inside_node && machine->node[parameter].count > 0;
-    return gnmpii_curve_at(is_own ? &machine->node[parameter] : &machine->network[parameter], bytes);
-}
-
-static bool is_ever_positive(const gnmpi_curve *curve)
-{
-    for (size_t i = 0; i < curve->count; i++)
-        if (curve->ranges[i].value > 0)
-            return true;
-    return false;
-}
-
-bool gnmpi_machine_has_range(const gnmpi_machine *machine)
-{
-    bool differs =
-        is_ever_positive(&machine->network[GNMPI_CACHE_GAIN]) || is_ever_positive(&machine->node[GNMPI_CACHE_GAIN]);
-    for (const gnmpi_work *work = machine->work; work < machine->work + GNMPI_COLLECTIVE_CALLS; work++)
-        for (size_t i = 0; i < work->count; i++)
-            differs |= work->sizes[i].cached < work->sizes[i].time;
-    return differs && machine->cached < 1;
-}
-
 bool gnmpi_machine_overruns(const gnmpi_machine *machine)
 {
-    return machine->delay_comp > 0 || machine->delay_comm > 0 || machine->jitter > 0 ||
-           gnmpi_machine_has_range(machine);
+    return machine->delay_comp > 0 || machine->delay_comm > 0 || machine->jitter > 0;
 }
 
 static gn_status check_range(const char *key, double value, double least, double most, gn_error *error)
@@ -97,37 +72,21 @@ static gn_status check_range(const char *key, double value, double least, double
                     value > most ? "at most" : "at least", gni_format_number(value > most ? most : least).text);
 }
 
-static gn_status check_curve(const gnmpi_curve *curve, const char *key, double most, gn_error *error)
+static gn_status check_curve(const gnmpi_curve *curve, int parameter, bool inside_node, gn_error *error)
 {
-    if (curve->count > GNMPI_MAX_RANGES || curve->count == 0)
+    const char *key = parameter_keys[inside_node][parameter];
+    if (curve->count > GNMPI_MAX_RANGES || (curve->count == 0 && !inside_node))
         return gni_fail(error, GN_ERR_MODEL, "'%s' needs from 1 to %d ranges of sizes", key, GNMPI_MAX_RANGES);
+    if (parameter == GNMPI_EAGER_LIMIT && curve->count > 1)
+        return gni_fail(error, GN_ERR_MODEL, "'%s' is itself a size, and cannot depend on one", key);
     gn_status status = GN_OK;
     for (size_t i = 0; i < curve->count && status == GN_OK; i++) {
         double from = curve->ranges[i].from_bytes;
         if (i == 0 ? from != 0 : !(from > curve->ranges[i - 1].from_bytes && isfinite(from)))
             return gni_fail(error, GN_ERR_MODEL, "the sizes in '%s' must start at 0 and rise", key);
-        status = check_range(key, curve->ranges[i].value, 0, most, error);
+        status =
+            check_range(key, curve->ranges[i].value, 0, parameter == GNMPI_EAGER_LIMIT ? HUGE_VAL : MAX_TIME, error);
     }
-    return status;
-}
-
-static gn_status check_parameter(const gnmpi_curve *curve, int parameter, bool inside_node, gn_error *error)
-{
-    const char *key = parameter_keys[inside_node][parameter];
-    if (parameter == GNMPI_EAGER_LIMIT && curve->count > 1)
-        return gni_fail(error, GN_ERR_MODEL, "'%s' is itself a size, and cannot depend on one", key);
-    double most = parameter == GNMPI_EAGER_LIMIT ? HUGE_VAL : parameter == GNMPI_CACHE_GAIN ? 0.99 : GNMPII_MAX_TIME;
-    return inside_node && curve->count == 0 ? GN_OK : check_curve(curve, key, most, error);
-}
-
-static gn_status check_library_costs(const gnmpi_machine *machine, gn_error *error)
-{
-    gn_status status = check_curve(&machine->combine, "combine", GNMPII_MAX_TIME, error);
-    status = status ? status : check_range("copy", machine->copy, 0, GNMPII_MAX_TIME, error);
-    status = status ? status : check_range("test", machine->test, 0, GNMPII_MAX_TIME, error);
-    status = status ? status : check_range("cached", machine->cached, 0, 1, error);
-    for (int call = 0; call < GNMPI_COLLECTIVE_CALLS; call++)
-        status = status ? status : gnmpii_check_work(&machine->work[call], call, error);
     return status;
 }
 
@@ -137,7 +96,7 @@ static gn_status check_topology(const gnmpi_topology *topology, gn_error *error)
         return gni_fail(error, GN_ERR_MODEL, "'topology' is of no known kind");
     gn_status status = check_range("links", topology->links, 1, GNMPI_MAX_RANKS, error);
     if (status == GN_OK && !isnan(topology->hop_latency))
-        status = check_range("hop_latency", topology->hop_latency, 0, GNMPII_MAX_TIME, error);
+        status = check_range("hop_latency", topology->hop_latency, 0, MAX_TIME, error);
     return status;
 }
 
@@ -149,12 +108,10 @@ gn_status gnmpi_machine_check(const gnmpi_machine *machine, gn_error *error)
     status = status ? status : check_range("delay_comp", machine->delay_comp, 0, MAX_OVERRUN, error);
     status = status ? status : check_range("delay_comm", machine->delay_comm, 0, MAX_OVERRUN, error);
     status = status ? status : check_range("jitter", machine->jitter, 0, MAX_OVERRUN, error);
-    status = status ? status : check_range("cpu_speed", machine->cpu_speed, 1 / MAX_SPEED, MAX_SPEED, error);
     status = status ? status : check_topology(&machine->topology, error);
-    status = status ? status : check_library_costs(machine, error);
     for (int parameter = 0; parameter < GNMPI_PARAMETERS; parameter++) {
-        status = status ? status : check_parameter(&machine->network[parameter], parameter, false, error);
-        status = status ? status : check_parameter(&machine->node[parameter], parameter, true, error);
+        status = status ? status : check_curve(&machine->network[parameter], parameter, false, error);
+        status = status ? status : check_curve(&machine->node[parameter], parameter, true, error);
     }
     return status;
 }
@@ -165,14 +122,6 @@ gnmpi_curve *gnmpii_machine_curve(gnmpi_machine *machine, const char *key)
         for (int parameter = 0; parameter < GNMPI_PARAMETERS; parameter++)
             if (strcmp(key, parameter_keys[inside_node][parameter]) == 0)
                 return inside_node ? &machine->node[parameter] : &machine->network[parameter];
-    return strcmp(key, "combine") == 0 ? &machine->combine : NULL;
-}
-
-gnmpi_work *gnmpii_machine_work(gnmpi_machine *machine, const char *key)
-{
-    for (int call = 0; call < GNMPI_COLLECTIVE_CALLS && strncmp(key, "work.", strlen("work.")) == 0; call++)
-        if (strcmp(key, gnmpii_work_key(call).text) == 0)
-            return &machine->work[call];
     return NULL;
 }
 
@@ -206,14 +155,6 @@ static gn_status set_count(int *count, const char *key, const char *text, gn_err
     return number == floor(number) ? GN_OK : gni_fail(error, GN_ERR_MODEL, "'%s' must be a whole number", key);
 }
 
-static gn_status set_work(gnmpi_work *work, const char *key, const char *text, gn_error *error)
-{
-    double time = 0;
-    gn_status status = read_number(key, text, &time, error);
-    *work = (gnmpi_work){1, {{0, time, time}}};
-    return status ? status : check_range(key, time, 0, GNMPII_MAX_TIME, error);
-}
-
 static gn_status set_key(gnmpi_machine *machine, const char *key, const char *text, gn_error *error)
 {
     gnmpi_curve *curve = gnmpii_machine_curve(machine, key);
@@ -221,9 +162,6 @@ static gn_status set_key(gnmpi_machine *machine, const char *key, const char *te
         *curve = constant(0);
         return read_number(key, text, &curve->ranges[0].value, error);
     }
-    gnmpi_work *work = gnmpii_machine_work(machine, key);
-    if (work != NULL)
-        return set_work(work, key, text, error);
     if (strcmp(key, "progress") == 0)
         return set_progress(machine, text, error);
     if (strcmp(key, "ranks_per_node") == 0)
@@ -240,10 +178,6 @@ static gn_status set_key(gnmpi_machine *machine, const char *key, const char *te
                    {"delay_comp", &machine->delay_comp},
                    {"delay_comm", &machine->delay_comm},
                    {"jitter", &machine->jitter},
-                   {"cpu_speed", &machine->cpu_speed},
-                   {"copy", &machine->copy},
-                   {"test", &machine->test},
-                   {"cached", &machine->cached},
                    {"hop_latency", &machine->topology.hop_latency}};
     gni_suggestion suggestion = {.wanted = key};
     for (size_t i = 0; i < GNI_LENGTH(numbers); i++) {
@@ -251,18 +185,14 @@ static gn_status set_key(gnmpi_machine *machine, const char *key, const char *te
             return read_number(key, text, numbers[i].field, error);
         gni_suggest(&suggestion, numbers[i].key);
     }
-    const char *const others[] = {"progress",  "ranks_per_node", "topology", "links",
-                                  "handshake", "cache_gain",     "combine"};
+    const char *const others[] = {"progress", "ranks_per_node", "topology", "links"};
     for (size_t i = 0; i < GNI_LENGTH(others); i++)
         gni_suggest(&suggestion, others[i]);
-    for (int call = 0; call < GNMPI_COLLECTIVE_CALLS; call++)
-        gni_suggest(&suggestion, gnmpii_work_key(call).text);
     return gni_fail(error, GN_ERR_MODEL, "a machine has no key '%.60s'%s", key,
-                    *suggestion.hint != '\0'
-                        ? suggestion.hint
-                        : "; it has L, o, g, G, O, S, handshake, cache_gain, the same as node.L and so on, "
-                          "ranks_per_node, progress, flops, cpu_speed, combine, copy, test, work.bcast and so on, "
-                          "cached, delay_comp, delay_comm, jitter, topology, hop_latency and links");
+                    *suggestion.hint != '\0' ? suggestion.hint
+                                             : "; it has L, o, g, G, O, S, the same as node.L and so on, "
+                                               "ranks_per_node, progress, flops, delay_comp, delay_comm, jitter, "
+                                               "topology, hop_latency and links");
 }
 
 gn_status gnmpi_machine_set(gnmpi_machine *machine, const char *key, const char *value, gn_error *error)

@@ -45,8 +45,7 @@ GNI_INLINE gnmpii_cost gnmpii_calc_cost(const gnmpii_cost_model *costs, const gn
 {
     if (GNI_UNLIKELY(calc->purpose != GNMPII_OWN_WORK))
         return (gnmpii_cost){.overhead = calc->amount, .stretch = 1};
-    double work = calc->in_flops ? calc->amount * 1e9 / costs->machine.flops : calc->amount;
-    return (gnmpii_cost){.work = work / costs->machine.cpu_speed,
+    return (gnmpii_cost){.work = calc->in_flops ? calc->amount * 1e9 / costs->machine.flops : calc->amount,
                          .stretch = gnmpii_stretch(costs, costs->machine.delay_comp, number)};
 }
 

@@ -3,7 +3,6 @@
 #define GNET_MPI_MACHINE_H
 
 #include <gnet/gn/result.h>
-#include <gnet/mpi/program.h>
 #include <gnet/topology.h>
 
 #include <stdbool.h>
@@ -13,7 +12,7 @@
 extern "C" {
 #endif
 
-enum { GNMPI_MAX_RANGES = 32, GNMPI_MAX_WORK_SIZES = 16 };
+enum { GNMPI_MAX_RANGES = 32 };
 
 /** A parameter by message size. Each range reaches to the next; the first starts at 0 bytes. */
 typedef struct gnmpi_curve {
@@ -30,25 +29,8 @@ typedef enum gnmpi_parameter {
     GNMPI_GAP_PER_BYTE,      /* G */
     GNMPI_OVERHEAD_PER_BYTE, /* O */
     GNMPI_EAGER_LIMIT,       /* S */
-    GNMPI_HANDSHAKE,         /* The reply that a rendezvous waits for. */
-    GNMPI_CACHE_GAIN,        /* The share of all these times that is saved if the receiver has the data in its cache. */
     GNMPI_PARAMETERS
 } gnmpi_parameter;
-
-typedef struct gnmpi_timed_size {
-    double bytes;
-    double time;   /* With freshly written data, and temporary buffers that are new to the process. */
-    double cached; /* With both in the cache. */
-} gnmpi_timed_size;
-
-/** What a collective takes on each rank, apart from its messages and from combining them: setting up, local copies and
- *  temporary buffers. Straight lines join the sizes, and beyond the last the time grows in proportion. */
-typedef struct gnmpi_work {
-    size_t count;
-    gnmpi_timed_size sizes[GNMPI_MAX_WORK_SIZES];
-} gnmpi_work;
-
-enum { GNMPI_COLLECTIVE_KINDS = GNMPI_ALLTOALLV + 1, GNMPI_COLLECTIVE_CALLS = 2 * GNMPI_COLLECTIVE_KINDS };
 
 /** Who moves a message's bytes. */
 typedef enum gnmpi_progress {
@@ -81,14 +63,6 @@ typedef struct gnmpi_machine {
     double delay_comp, delay_comm; /* Every computation or message overruns by this share of its estimate, */
     double jitter;                 /* and by a further share, drawn evenly from 0 up to this. */
     gnmpi_topology topology;
-    double cpu_speed; /* Divides the time of every computation. */
-
-    gnmpi_curve combine; /* For each byte of a reduction, by the bytes in an element. */
-    double copy;         /* For each byte of a local copy. */
-    double test;         /* For a test or a probe that finds nothing. */
-    /* By gnmpi_collective_kind, and then the non-blocking forms. One without sizes only copies the rank's own data. */
-    gnmpi_work work[GNMPI_COLLECTIVE_CALLS];
-    double cached; /* Where a cost has two ends: from 0 for the slow one, to 1 for the quick one. */
 } gnmpi_machine;
 
 typedef struct gnmpi_preset {
@@ -120,11 +94,9 @@ void gnmpi_machine_describe(const gnmpi_machine *machine, gn_sink *sink);
 char *gnmpi_machine_json(const gnmpi_machine *machine);
 
 double gnmpi_machine_value(const gnmpi_machine *machine, gnmpi_parameter parameter, double bytes, bool inside_node);
-/** Whether some cost has two ends, so that a run's time is a range. */
-bool gnmpi_machine_has_range(const gnmpi_machine *machine);
 /** Whether anything takes longer than its estimate. If not, pi is 0. */
 bool gnmpi_machine_overruns(const gnmpi_machine *machine);
-/** "L", "o", "g", "G", "O", "S", "handshake" or "cache_gain". */
+/** "L", "o", "g", "G", "O" or "S". */
 const char *gnmpi_parameter_name(gnmpi_parameter parameter);
 /** "offload", "in-call" or "cpu". */
 const char *gnmpi_progress_name(gnmpi_progress progress);

@@ -5,11 +5,9 @@
 
 #include <math.h>
 
-static const char *const FILE_TEXT =
-    "\xEF\xBB\xBF{\r\n \"name\": \"ours\", \"base\": \"cluster\",\r\n"
-    " \"G\": [[0, 6], [4096, 0.25]], \"S\": \"inf\",\r\n"
-    " \"work\": {\"iallreduce\": [[8, 90], [1024, 300, 200]], \"bcast\": 5}, \"copy\": 0.5,"
-    " \"node\": {\"L\": 70, \"handshake\": 9}, \"progress\": \"CPU\", \"jitter\": 0.1\r\n}";
+static const char *const FILE_TEXT = "\xEF\xBB\xBF{\r\n \"name\": \"ours\", \"base\": \"cluster\",\r\n"
+                                     " \"G\": [[0, 6], [4096, 0.25]], \"S\": \"inf\",\r\n"
+                                     " \"node\": {\"L\": 70}, \"progress\": \"CPU\", \"jitter\": 0.1\r\n}";
 
 static void a_file_changes_its_base(void)
 {
@@ -21,9 +19,6 @@ static void a_file_changes_its_base(void)
     EXPECT_EQUAL(gnmpi_machine_value(&machine, GNMPI_LATENCY, 1, true), 70);
     CU_ASSERT(isinf(gnmpi_machine_value(&machine, GNMPI_EAGER_LIMIT, 1, false)));
     CU_ASSERT(machine.ranks_per_node == 32 && machine.progress == GNMPI_CPU && gnmpi_machine_overruns(&machine));
-    const gnmpi_work *work = &machine.work[GNMPI_COLLECTIVE_KINDS + GNMPI_ALLREDUCE];
-    CU_ASSERT(work->count == 2 && work->sizes[0].cached == 90 && work->sizes[1].cached == 200);
-    CU_ASSERT(machine.work[GNMPI_BCAST].sizes[0].time == 5 && gnmpi_machine_has_range(&machine));
 }
 
 static void expect_round_trip(const char *name)
@@ -38,8 +33,7 @@ static void expect_round_trip(const char *name)
             CU_ASSERT(gnmpi_machine_value(&again, parameter, variant * 3000, variant % 2) ==
                       gnmpi_machine_value(&machine, parameter, variant * 3000, variant % 2));
     CU_ASSERT(again.progress == machine.progress && again.ranks_per_node == machine.ranks_per_node &&
-              again.flops == machine.flops && again.jitter == machine.jitter && again.copy == machine.copy);
-    CU_ASSERT(gnmpi_machine_has_range(&again) == gnmpi_machine_has_range(&machine));
+              again.flops == machine.flops && again.jitter == machine.jitter);
 }
 
 static void every_machine_reads_back_from_its_json(void)
@@ -65,11 +59,6 @@ static void a_wrong_file_names_its_line(void)
         {"{\"G\": []}", "needs from 1 to 32 ranges"},
         {"{\"G\": [[0, 1], [0, 2]]}", "must start at 0 and rise"},
         {"{\"S\": [[0, 1], [5, 2]]}", "cannot depend on one"},
-        {"{\"work.bcast\": [[8]]}", "a list of [bytes, time]"},
-        {"{\"work.bcast\": [[8, 1], [8, 2]]}", "rising sizes"},
-        {"{\"work\": {\n\"alreduce\": 1}}",
-         "m.json:2: a machine has no key 'work.alreduce'; did you mean 'work.allreduce'?"},
-        {"{\"cache_gain\": 1}", "must be at most 0.99"},
         {"{\"ranks_per_node\": 1.5}", "whole number"},
         {"{\"progress\": \"incall\"}", "did you mean 'in-call'?"},
         {"{\n\n\"base\": \"clutser\"}", "m.json:3: 'clutser' is not a preset; did you mean 'cluster'?"},

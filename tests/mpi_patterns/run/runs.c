@@ -68,7 +68,7 @@ static void check_recorded_case(const char *path)
     gnmpi_schedule *schedule;
     REQUIRE(expected != NULL && gnmpi_machine_load(&machine, "loggopsim", NULL) == GN_OK);
     REQUIRE(gnmpi_read_schedule(path, &schedule, NULL) == GN_OK);
-    for (int parameter = 0; parameter <= GNMPI_EAGER_LIMIT; parameter++)
+    for (int parameter = 0; parameter < GNMPI_PARAMETERS; parameter++)
         machine.network[parameter].ranges[0].value =
             json_number(json_at(expected, "params"), gnmpi_parameter_name(parameter));
 

@@ -132,9 +132,9 @@ static void compare(schedule_shape shape, unsigned short seed[3])
     gnmpi_schedule *schedule = random_schedule(shape, seed);
     model m = {.schedule = schedule};
     gnmpi_machine machine = machine_with("progress=cpu");
-    double *parameters[] = {&m.L, &m.o, &m.g, &m.G, &m.O, &m.S};
-    const double units[] = {200, 100, 100, 1, 1, 100};
-    for (int i = 0; i <= GNMPI_EAGER_LIMIT; i++)
+    double *parameters[GNMPI_PARAMETERS] = {&m.L, &m.o, &m.g, &m.G, &m.O, &m.S};
+    const double units[GNMPI_PARAMETERS] = {200, 100, 100, 1, 1, 100};
+    for (int i = 0; i < GNMPI_PARAMETERS; i++)
         machine.network[i].ranges[0].value = *parameters[i] = units[i] * (double)(nrand48(seed) % 4);
     follow_the_rules(&m);
     test_run outcome = run_schedule(schedule, &machine);
