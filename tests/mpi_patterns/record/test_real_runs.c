@@ -64,15 +64,15 @@ static void collectives_replay_as_the_same_program_written_out(void)
         write_collectives(program, rank, half);
     gnmpi_schedule *wanted, *recorded;
     REQUIRE(gnmpi_program_finish(program, &wanted, NULL) == GN_OK);
-    REQUIRE(gnmpi_read_schedule("all", &recorded, NULL) == GN_OK);
+    REQUIRE(gnmpi_read_schedule_as("all", &(gnmpi_reading){.library = "none"}, &recorded, NULL) == GN_OK);
     REQUIRE(gnmpi_schedule_messages(recorded) == gnmpi_schedule_messages(wanted));
     for (uint32_t i = next_transfer(wanted, 0), k = next_transfer(recorded, 0); i < gnmpi_schedule_operations(wanted);
          i = next_transfer(wanted, i + 1), k = next_transfer(recorded, k + 1)) {
         gnmpi_operation a = gnmpi_schedule_operation(wanted, i), b = gnmpi_schedule_operation(recorded, k);
         CU_ASSERT(a.kind == b.kind && a.peer == b.peer && a.amount == b.amount);
     }
-    gnrun_result linear = RUN_GNRUN("mpi", "all", "--algorithm", "alltoall=bruck", "--json");
-    EXPECT_EQUAL(json_number(linear.json, "messages"), gnmpi_schedule_messages(wanted) - 4 * 3 + 4 * 2);
+    gnrun_result bruck = RUN_GNRUN("mpi", "all", "--set", "library=none", "--algorithm", "alltoall=bruck", "--json");
+    EXPECT_EQUAL(json_number(bruck.json, "messages"), gnmpi_schedule_messages(wanted) - 4 * 3 + 4 * 2);
     gnmpi_schedule_destroy(wanted);
     gnmpi_schedule_destroy(recorded);
 }
