@@ -25,7 +25,8 @@ static gn_status read_ranks(gnmpii_loader *loader, gni_text *lines, gn_error *er
     free(files);
     if (status == GN_OK && loader->builder == NULL)
         return gni_fail_at(error, GN_ERR_MODEL, (gn_origin){.file = loader->folder},
-                           "this folder holds no recording; 'gnrun record' makes one");
+                           "this folder holds no recording; 'gnrun record' makes one. Nor has it the NAME.otf2 that an "
+                           "OTF2 tracer writes if its run ends well");
     return status;
 }
 

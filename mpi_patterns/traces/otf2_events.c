@@ -17,6 +17,8 @@ typedef struct reader {
     otf2_call call;    /* The one under way, if it has a function. */
     size_t call_depth; /* How many regions were open before it. */
     int64_t now;
+    bool some_have_definitions;           /* Of their own. A tool writes those for all its threads or for none, */
+    const otf2_thread *lacks_definitions; /* so then this one's file is lost. */
 } reader;
 
 /* In nanoseconds. A tool's correction of the clocks may put events before the start, or out of order. */
@@ -220,12 +222,19 @@ static bool has_whole_file(otf2_archive *archive, const otf2_thread *thread, con
 }
 
 /* They turn the thread's own numbers and clock into the archive's. */
-static bool read_local_definitions(otf2_archive *archive, const otf2_thread *thread)
+static bool read_local_definitions(reader *in, const otf2_thread *thread)
 {
+    otf2_archive *archive = in->archive;
     const otf2_library *otf2 = &archive->library;
     if (!has_whole_file(archive, thread, "def", true))
         return false;
     OTF2_DefReader *definitions = otf2->OTF2_Reader_GetDefReader(archive->reader, thread->id);
+    in->some_have_definitions |= definitions != NULL;
+    if (definitions == NULL && thread->events > 0)
+        in->lacks_definitions = thread;
+    if (in->some_have_definitions && in->lacks_definitions != NULL &&
+        !has_whole_file(archive, in->lacks_definitions, "def", false))
+        return false;
     uint64_t count;
     return definitions == NULL ||
            (gnmpii_otf2_succeeded(archive,
@@ -237,7 +246,7 @@ static bool read_thread(reader *in, const otf2_thread *thread, const OTF2_EvtRea
 {
     otf2_archive *archive = in->archive;
     const otf2_library *otf2 = &archive->library;
-    if (!has_whole_file(archive, thread, "evt", thread->events == 0) || !read_local_definitions(archive, thread))
+    if (!has_whole_file(archive, thread, "evt", thread->events == 0) || !read_local_definitions(in, thread))
         return false;
     OTF2_EvtReader *events = otf2->OTF2_Reader_GetEvtReader(archive->reader, thread->id);
     if (events == NULL)

@@ -130,6 +130,12 @@ static void expect_refusal(const char *path, const char *message)
     EXPECT_CONTAINS(result.err, message);
 }
 
+static void one_threads_lost_definitions_are_missed(void)
+{
+    REQUIRE(system("cp -r '" SOURCE_DIR "/tests/data/otf2/eztrace' partial && rm partial/eztrace_log/0.def") == 0);
+    expect_refusal("partial", "partial/eztrace_log/0.def is missing");
+}
+
 static void bad_archives_are_named_for_what_they_are(void)
 {
     REQUIRE(write_otf2("1 0 send 5 0 0 8\n"));
@@ -152,9 +158,9 @@ int main(void)
     enter_scratch_folder();
     if (!write_otf2(""))
         return TEST_SKIPPED;
-    return RUN_TESTS(TEST(public_traces_have_their_counts), TEST(requests_find_their_partners),
-                     TEST(regions_name_the_sites), TEST(collectives_have_their_sizes),
-                     TEST(what_the_trace_leaves_out_is_uncertain),
-                     TEST(a_receive_never_takes_the_send_of_one_that_is_left_out),
-                     TEST(the_machine_beside_the_anchor_is_used), TEST(bad_archives_are_named_for_what_they_are));
+    return RUN_TESTS(
+        TEST(public_traces_have_their_counts), TEST(requests_find_their_partners), TEST(regions_name_the_sites),
+        TEST(collectives_have_their_sizes), TEST(what_the_trace_leaves_out_is_uncertain),
+        TEST(a_receive_never_takes_the_send_of_one_that_is_left_out), TEST(the_machine_beside_the_anchor_is_used),
+        TEST(one_threads_lost_definitions_are_missed), TEST(bad_archives_are_named_for_what_they_are));
 }
