@@ -142,16 +142,41 @@ static bool is_live(const gnmpii_recorded_operation *operation, gnmpii_operation
     return operation->kind == kind && !operation->cancelled && operation->peer >= 0 && operation->tag >= 0;
 }
 
+/* A wildcard receive, of which the library did not say what it took, is given the oldest message that fits it. */
+static void infer_envelope(const matcher *self, gnmpii_recorded_operation *receive)
+{
+    if (receive->kind != GNMPII_RECEIVE || receive->done == GNMPII_NONE || receive->cancelled || self->sorted_sends > 0)
+        return;
+    const gnmpi_recording *recording = self->recording;
+    gnmpii_recorded_operation asked = *receive;
+    int end = asked.peer < 0 ? recording->comms.items[asked.comm].size : asked.peer + 1;
+    int64_t oldest = INT64_MAX;
+    for (asked.peer = asked.peer < 0 ? 0 : asked.peer; asked.peer < end; asked.peer++) {
+        const channel *queue = find_channel(&self->of_any_tag, envelope_of(recording, &asked, 0));
+        if (queue == NULL || queue->first == GNMPII_NONE)
+            continue;
+        const gnmpii_recorded_operation *send = &recording->operations.items[queue->first];
+        if ((asked.tag < 0 || asked.tag == send->tag) && recording->calls.items[send->posted].begin < oldest) {
+            oldest = recording->calls.items[send->posted].begin;
+            receive->peer = asked.peer;
+            receive->tag = send->tag;
+        }
+    }
+}
+
 static bool match_messages(gnmpi_recording *recording)
 {
     matcher self = {.recording = recording};
     bool done = true;
     for (uint32_t i = 0; i < recording->operations.count && done; i++)
         done = !is_live(&recording->operations.items[i], GNMPII_SEND) || queue_send(recording, &self.of_any_tag, i, 0);
-    for (uint32_t i = 0; i < recording->operations.count && done; i++)
-        if (is_live(&recording->operations.items[i], GNMPII_RECEIVE) ||
-            is_live(&recording->operations.items[i], GNMPII_PROBE))
+    for (uint32_t i = 0; i < recording->operations.count && done; i++) {
+        gnmpii_recorded_operation *operation = &recording->operations.items[i];
+        if (operation->peer < 0 || operation->tag < 0)
+            infer_envelope(&self, operation);
+        if (is_live(operation, GNMPII_RECEIVE) || is_live(operation, GNMPII_PROBE))
             done = seek_send(&self, i);
+    }
     clear_table(&self.of_any_tag);
     clear_table(&self.by_tag);
     return done;

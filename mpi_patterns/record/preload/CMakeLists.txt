@@ -16,6 +16,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 set(CMAKE_SHARED_MODULE_PREFIX "")
 
 add_library(gnet-recorder MODULE front/functions.c front/library.c front/withdraw.c)
+set_source_files_properties(front/functions.c PROPERTIES COMPILE_OPTIONS -fexceptions)
 set(helpers gnet-recorder)
 
 set(CMAKE_C_VISIBILITY_PRESET hidden)

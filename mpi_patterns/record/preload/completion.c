@@ -32,9 +32,9 @@ static bool append_completion(rec_call *call, rec_request *request, const MPI_St
     int cancelled = 0;
     if (request->cancelling)
         PMPI_Test_cancelled(outcome, &cancelled);
+    int source = request->lacks_status ? -1 : outcome->MPI_SOURCE, tag = request->lacks_status ? -1 : outcome->MPI_TAG;
     for (; request->first < request->end; request->first++)
-        rec_append((gnmpii_entry){GNMPII_ENTRY_DONE, cancelled != 0, request->first,
-                                  .message = {outcome->MPI_SOURCE, outcome->MPI_TAG, 0}});
+        rec_append((gnmpii_entry){GNMPII_ENTRY_DONE, cancelled != 0, request->first, .message = {source, tag, 0}});
     request->cancelling = false;
     return true;
 }
@@ -119,6 +119,17 @@ void rec_free_request(rec_call *call)
 {
     const MPI_Request *request = REC_ARGUMENT(call, MPI_Request *, 'R');
     rec_handle handle = REC_HANDLE(request);
-    if (rec_run(call))
-        rec_forget(handle);
+    /* This is the last chance to learn whether it was cancelled, and so took no message. */
+    const rec_request *known = rec_recall(handle);
+    int is_over = 0;
+    if (known != NULL && known->cancelling) {
+        rec_unlock();
+        PMPI_Request_get_status(*request, &is_over, &call->outcome);
+        rec_lock();
+    }
+    if (!rec_run(call))
+        return;
+    if (is_over)
+        append_completion(call, rec_recall(handle), &call->outcome);
+    rec_forget(handle);
 }

@@ -118,6 +118,14 @@ static GNI_COLD bool grow(void)
     return failure == 0;
 }
 
+static const char *why_second_job(int ranks)
+{
+#define SECOND_JOB "a recording holds one MPI job, and this is a second"
+    return ranks > 1 ? SECOND_JOB
+                     : SECOND_JOB ", of one rank. Each process is a job of its own if mpirun belongs to another MPI "
+                                  "library than the program's";
+}
+
 void rec_open(const char *folder, int rank, int ranks)
 {
     char path[PATH_MAX];
@@ -127,7 +135,7 @@ void rec_open(const char *folder, int rank, int ranks)
     journal.open = true;
     journal.file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (journal.file < 0) {
-        rec_give_up(errno == EEXIST ? "a recording holds one MPI job, and this is a second" : strerror(errno));
+        rec_give_up(errno == EEXIST ? why_second_job(ranks) : strerror(errno));
     } else if (grow()) {
         gnmpii_record_header header = {
             .version = GNMPII_RECORD_VERSION, .rank = rank, .ranks = ranks, .clock_cost = clock_cost()};

@@ -1,5 +1,6 @@
 /* A rank's recording lasts from the first MPI_Init or session until the last of them ends. */
 #include "mpi_patterns/record/preload/recorder.h"
+#include "mpi_patterns/record/preload/sites.h"
 
 #include <gnet/mpi/record.h>
 
@@ -15,6 +16,10 @@
 
 static pthread_mutex_t lifetime_lock = PTHREAD_MUTEX_INITIALIZER;
 static int users;
+
+/* The MPI_Finalize that is to end the recording, once the program's callbacks are through. */
+static rec_call *last_call;
+static uint32_t last_site;
 
 #ifdef MPI_SESSION_NULL
 #pragma weak PMPI_Group_from_session_pset /* The program's library may be older than the header. */
@@ -61,6 +66,37 @@ static void begin_recording(const rec_call *call)
     append_library();
 }
 
+static void end_recording(void)
+{
+    rec_call *call = last_call;
+    if (call == NULL)
+        return;
+    last_call = NULL;
+    call->in->thread->inside_call = true;
+    call->flavour = GNMPII_CALL_FINALIZE;
+    rec_lock();
+    rec_begin_call(call->in->thread, last_site, rec_now());
+    rec_leave(call);
+    rec_close();
+}
+
+static int on_last_deletion(MPI_Comm comm, int key, void *value, void *user)
+{
+    (void)comm, (void)key, (void)value, (void)user;
+    end_recording();
+    return MPI_SUCCESS;
+}
+
+/* MPI_Finalize begins by deleting the attributes of MPI_COMM_SELF, the oldest last. Libraries hang their clean-up on
+ * those, and it may communicate. */
+static void set_oldest_attribute(void)
+{
+    int key;
+    PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_last_deletion, &key, NULL);
+    PMPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+    PMPI_Comm_free_keyval(&key);
+}
+
 void rec_initialise(rec_call *call)
 {
     call->status = rec_invoke(call->in);
@@ -76,6 +112,8 @@ void rec_initialise(rec_call *call)
     if (users++ == 0)
         begin_recording(call);
     pthread_mutex_unlock(&lifetime_lock);
+    if (!is_session)
+        set_oldest_attribute();
     rec_enter(call);
     if (!is_session)
         rec_describe_world();
@@ -87,13 +125,21 @@ void rec_finalise(rec_call *call)
     pthread_mutex_lock(&lifetime_lock);
     bool is_last = --users == 0;
     pthread_mutex_unlock(&lifetime_lock);
-    rec_enter(call);
-    call->flavour = is_last ? GNMPII_CALL_FINALIZE : GNMPII_CALL_WAITING;
-    if (!is_last)
+    if (!is_last) {
+        rec_enter(call);
+        call->flavour = GNMPII_CALL_WAITING;
         rec_run(call);
-    rec_leave(call);
-    if (is_last) {
-        rec_close();
-        call->status = rec_invoke(call->in);
+        rec_leave(call);
+        return;
     }
+    rec_lock();
+    last_call = call;
+    last_site = rec_site_of(call->in, call->kind->name);
+    rec_unlock();
+    if (call->kind->detail == REC_SESSION)
+        end_recording();
+    else
+        call->in->thread->inside_call = false;
+    call->status = rec_invoke(call->in);
+    end_recording(); /* If a callback failed, ours was not reached. */
 }

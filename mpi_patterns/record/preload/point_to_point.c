@@ -28,6 +28,9 @@ void rec_exchange(rec_call *call)
         append_receive(call, GNMPII_BLOCKING, matched->MPI_SOURCE, matched->MPI_TAG);
     } else if (rec_has(call, 'P')) {
         append_receive(call, GNMPII_NONBLOCKING, REC_ARGUMENT(call, int, 'P'), REC_ARGUMENT(call, int, 'G'));
+#ifdef MPICH
+        call->request.lacks_status = rec_has(call, 'p'); /* That of an MPI_Isendrecv is left over from earlier calls. */
+#endif
     }
 }
 

@@ -8,6 +8,7 @@ typedef struct rec_request {
     uint32_t first, end; /* The operations that are still to be completed. */
     bool persistent;     /* Then each start appends `pattern`, which it owns. */
     bool cancelling;     /* MPI_Cancel was called, and may or may not succeed. */
+    bool lacks_status;   /* The library's says nothing of the message, so wildcards stay open. */
     rec_entries pattern;
 } rec_request;
 

@@ -61,6 +61,14 @@ static void odd_arguments_and_twin_communicators_are_recorded(void)
     EXPECT_EQUAL(json_number(expect_messages("dupfree", 0, 0), "collectives"), 33000);
 }
 
+static void calls_that_end_unusually_lose_no_messages(void)
+{
+    const char *program = build_program("./detours", PROGRAMS "detours.cpp -lstdc++");
+    const char *const ways[] = {"throw", "finalize", "cancel", "any-tag", "any-source"};
+    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++)
+        CU_ASSERT(cJSON_IsTrue(json_at(expect_run(program, ways[i], 4, 16), "complete")));
+}
+
 static void a_wrapper_shows_its_name_and_its_callers(void)
 {
     const cJSON *overlap =
@@ -122,5 +130,6 @@ int main(void)
         TEST(the_calls_of_mpi_4_count_like_the_others), TEST(neighbours_and_windows_move_the_bytes_that_messages_do),
         TEST(threads_do_not_replay_as_a_deadlock), TEST(nothing_is_certainly_exposed_beside_another_thread),
         TEST(odd_arguments_and_twin_communicators_are_recorded), TEST(a_wrapper_shows_its_name_and_its_callers),
-        TEST(a_run_that_hangs_shows_where), TEST(a_program_without_a_recorder_runs_as_usual));
+        TEST(calls_that_end_unusually_lose_no_messages), TEST(a_run_that_hangs_shows_where),
+        TEST(a_program_without_a_recorder_runs_as_usual));
 }

@@ -43,6 +43,11 @@ static GNI_COLD void connect_to_library(void)
     errno = programs_errno;
 }
 
+static void leave_call(rec_thread **inside)
+{
+    (*inside)->inside_call = false;
+}
+
 static __attribute__((noinline)) int pass_on(rec_invocation *in, bool by_second_name)
 {
     if (GNI_UNLIKELY(!connected))
@@ -52,11 +57,11 @@ static __attribute__((noinline)) int pass_on(rec_invocation *in, bool by_second_
         return NO_SUCH_FUNCTION;
     if (recorder == NULL || thread.inside_call)
         return rec_invoke(in);
-    in->thread = &thread;
-    thread.inside_call = true;
-    int status = recorder(in);
-    thread.inside_call = false;
-    return status;
+    /* An error handler may leave the call by a C++ exception. */
+    __attribute__((cleanup(leave_call))) rec_thread *inside = &thread;
+    inside->inside_call = true;
+    in->thread = inside;
+    return recorder(in);
 }
 
 #define FUNCTION(name, row, by_second_name)                                                                            \
