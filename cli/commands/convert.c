@@ -28,13 +28,13 @@ static void warn_if_subnets_are_lost(const gn_net *net, const char *path)
     gn_net_destroy(again);
 }
 
-static int save_net(const gn_net *net, const char *path, bool to_onlinegn)
+static int save_net(const gn_net *net, const char *path, bool to_onlinegn, bool plain)
 {
     cli_problems refusals = {0};
     gn_reporter reporter = cli_problems_reporter(&refusals);
     gn_error error;
-    gn_status status =
-        to_onlinegn ? gn_net_save_onlinegn(net, path, &reporter, &error) : gn_net_save(net, path, &error);
+    gn_status status = to_onlinegn ? gn_net_save_onlinegn(net, path, &reporter, &error)
+                                   : (plain ? gn_net_save_plain : gn_net_save)(net, path, &error);
     if (status == GN_OK) {
         warn_if_subnets_are_lost(net, path);
         cli_print_written_net(net, path, to_onlinegn ? "OnlineGN" : "XGN", NULL);
@@ -94,7 +94,7 @@ static gn_status check_vacancy(const gn_document *copy, const char *path, gn_err
 typedef struct request {
     const char *in, *out;
     cli_settings params;
-    bool flatten, overwrite;
+    bool flatten, plain, overwrite;
 } request;
 
 static int save_document(const request *asked, const gni_text *text, const gn_net *net)
@@ -129,8 +129,8 @@ static int convert_file(const request *asked, bool to_onlinegn)
     if (gni_text_read_exactly(&text, asked->in, GNI_MAX_MODEL_BYTES, &error) != GN_OK)
         cli_fail(&error);
     else if ((net = cli_load((cli_model){asked->in, &asked->params, .text = &text})) != NULL)
-        status = to_onlinegn || asked->flatten || gn_net_describe(net)->element == GN_NO_ELEMENT
-                     ? save_net(net, asked->out, to_onlinegn)
+        status = to_onlinegn || asked->flatten || asked->plain || gn_net_describe(net)->element == GN_NO_ELEMENT
+                     ? save_net(net, asked->out, to_onlinegn, asked->plain)
                      : save_document(asked, &text, net);
     gn_net_destroy(net);
     free(text.items);
@@ -145,6 +145,7 @@ static int convert(const cli_command *command, char **arguments)
         {"OUT", NULL, ".xml or .xgn for XGN, .json for OnlineGN", cli_text(&asked.out)},
         cli_set_option(&asked.params),
         {"--flatten", NULL, "Write out repeats, formulas, imports, includes and older forms", cli_flag(&asked.flatten)},
+        {"--plain", NULL, "Write plain XGN, which GN IDE reads", cli_flag(&asked.plain)},
         {"--overwrite", NULL, "From XGN to XGN, replace another model at OUT", cli_flag(&asked.overwrite)},
         cli_json_option(),
         {0},
@@ -155,6 +156,8 @@ static int convert(const cli_command *command, char **arguments)
     bool to_onlinegn = strcasecmp(extension, "json") == 0;
     if (!to_onlinegn && strcasecmp(extension, "xml") != 0 && strcasecmp(extension, "xgn") != 0)
         cli_usage_error(command, "'%s' must end in .xml, .xgn or .json", asked.out);
+    if (to_onlinegn && asked.plain)
+        cli_usage_error(command, "--plain writes XGN, so '%s' must end in .xml or .xgn", asked.out);
     int status = convert_file(&asked, to_onlinegn);
     free(asked.params.items);
     return status;

@@ -291,6 +291,7 @@ static void link_parts(gni_linker *linker)
     gn_net *net = linker->net;
     gni_check_settings(linker);
     declare_predicates(linker);
+    gni_link_short_truths(net);
     link_hooks(linker);
     declare_parts(linker);
     for (gn_index i = 0; i < net->transitions.count && has_memory(linker); i++)

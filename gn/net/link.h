@@ -79,6 +79,8 @@ bool gni_is_constantly(const gni_function *function, bool truth);
 const gn_function *gni_link_code(gni_linker *linker, gni_part part, const gni_function *wanted);
 /** Once the functions and sub-nets are linked. */
 void gni_link_lacks(gni_linker *linker);
+/** Spells out the cells T, F, 1 and 0 as `true` and `false`, unless the model has its own meaning for the letter. */
+void gni_link_short_truths(gn_net *net);
 
 /* arcs.c */
 void gni_link_ports(gni_linker *linker, gn_index transition);

@@ -29,6 +29,8 @@ void gn_net_destroy(gn_net *net)
     free(net->adopted.items);
     free(net->subnets.items);
     free(net->included_files.items);
+    free(net->name_prefixes.items);
+    gni_map_release(&net->name_suffixes);
     free(net->places.items);
     free(net->transitions.items);
     free(net->sources.items);

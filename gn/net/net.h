@@ -61,6 +61,11 @@ typedef struct gni_subnet {
     const char *owner; /* The id of the place or transition that it stands for. */
 } gni_subnet;
 
+/** The names of a component end in `suffix`, such as `$1`, and are shown after `prefix`. */
+typedef struct gni_name_prefix {
+    const char *suffix, *prefix;
+} gni_name_prefix;
+
 struct gn_net {
     gn_net_spec spec;
     GNI_ARRAY(gni_place) places;
@@ -72,6 +77,8 @@ struct gn_net {
     GNI_ARRAY(gn_net *) adopted;
     GNI_ARRAY(const char *) included_files; /* Of its components, at every depth. */
     gn_key added_keys;                      /* Those below this were given out by gn_builder_add_key. */
+    GNI_ARRAY(gni_name_prefix) name_prefixes;
+    gni_map name_suffixes;
     gni_scripts scripts;
     gni_map place_ids, transition_ids, source_ids, predicate_ids;
     const gn_index *visit_order; /* Every place, in the order of the Move phase. Those with no taker come last. */

@@ -1,13 +1,20 @@
 /* Putting the code of named predicates into the tests that use them, and noting the functions that have only words. */
+#include "gn/net/compose/spelling.h"
 #include "gn/net/link.h"
 #include "gn/net/words.h"
+#include "gn/script/js/words.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { MAX_DEPTH = 100, MAX_BYTES = 64 << 20, MAX_LISTED_BYTES = 600 };
 
 static void note_lack(gni_linker *linker, gni_part part, const char *role, const char *words)
 {
+    char id[200];
+    snprintf(id, sizeof id, "%s", part.id);
+    gni_respell(linker->net, id, sizeof id);
+    part.id = id;
     gni_report(linker->problems, GN_NOTE, part.origin, "%s '%.200s': its %s has words but no code: %.300s", part.kind,
                part.id, role, words);
     gni_text *list = &linker->lacking;
@@ -84,11 +91,19 @@ static void expand_named(expansion *self, gn_index index, int depth)
     gni_text_add(&self->script, strstr(code, "//") != NULL ? "\n)" : ")");
 }
 
+static void refuse_unknown(expansion *self, const char *name, size_t length)
+{
+    int shown = length < 100 ? (int)length : 100;
+    gni_link_error(self->linker, self->part, "unknown predicate '%.*s'; declare it with <predicate id=\"%.*s\">", shown,
+                   name, shown, name);
+    self->failed = true;
+}
+
 static void expand(expansion *self, const char *script, int depth)
 {
     const gni_map *ids = &self->linker->net->predicate_ids;
     for (const char *at = script; *at != '\0' && !self->failed;) {
-        size_t length = gni_words_name(at);
+        size_t length = gni_words_symbol(at);
         bool may_be_named = length > 0 && (at == script || at[-1] != '.') && at[length] != '(';
         gn_index index = may_be_named ? gni_map_find(ids, at, length) : GN_NO_INDEX;
         const char *sign = length == 0 ? gni_words_operator(at, &length) : NULL;
@@ -96,6 +111,8 @@ static void expand(expansion *self, const char *script, int depth)
             length = gni_words_string(at) > 0 ? gni_words_string(at) : 1;
         if (index != GN_NO_INDEX)
             expand_named(self, index, depth + 1);
+        else if (may_be_named && at[length - 1] == '}')
+            refuse_unknown(self, at, length);
         else
             gni_text_append(&self->script, sign != NULL ? sign : at, sign != NULL ? strlen(sign) : length);
         at += length;
@@ -133,7 +150,7 @@ const gn_function *gni_link_code(gni_linker *linker, gni_part part, const gni_fu
         return NULL;
     }
     if (wanted->role != GNI_ROLE_TEST || spec->script == NULL ||
-        (linker->net->predicates.count == 0 && !has_sign(spec->script)))
+        (linker->net->predicates.count == 0 && !has_sign(spec->script) && strstr(spec->script, "_{") == NULL))
         return spec;
     expansion self = {linker, part, .has_token = wanted->has_token};
     gn_function test = follow_names(&self, *spec);
@@ -147,6 +164,46 @@ const gn_function *gni_link_code(gni_linker *linker, gni_part part, const gni_fu
     if (self.lacks_code || self.failed || !gni_has_code(&test))
         return NULL;
     return gni_arena_copy(&linker->net->arena, &test, 1, sizeof test);
+}
+
+static bool mentions(const gn_function *function, const char *word)
+{
+    return function->script != NULL && gni_find_word(function->script, word) != NULL;
+}
+
+/* An action may make a global by assigning to it. */
+static bool may_define(const gn_net *net, const char *name)
+{
+    bool found = gn_net_find_predicate(net, name) != GN_NO_INDEX || mentions(&net->spec.on_start, name) ||
+                 mentions(&net->spec.on_step, name);
+    for (size_t i = 0; i < net->scripts.params.count; i++)
+        found |= strcmp(net->scripts.params.items[i].name, name) == 0;
+    for (size_t i = 0; i < net->scripts.code.count && !found; i++)
+        found = gni_find_word(net->scripts.code.items[i].text, name) != NULL;
+    for (size_t i = 0; i < net->places.count && !found; i++)
+        found = mentions(&net->places.items[i].spec.characteristic, name) ||
+                mentions(&net->places.items[i].spec.merge_rule, name);
+    return found;
+}
+
+void gni_link_short_truths(gn_net *net)
+{
+    static const char LETTERS[] = "TF10";
+    enum { UNASKED, FREE, TAKEN } names[] = {UNASKED, UNASKED, FREE, FREE};
+    for (size_t i = 0; i < net->transitions.count; i++) {
+        const gn_transition_spec *spec = &net->transitions.items[i].spec;
+        for (size_t j = 0; j < spec->arc_count; j++) {
+            gn_function *test = (gn_function *)&spec->arcs[j].predicate; /* The net owns it. */
+            const char *script = test->script;
+            if (script == NULL || script[0] == '\0' || script[1] != '\0' || strchr(LETTERS, script[0]) == NULL)
+                continue;
+            ptrdiff_t letter = strchr(LETTERS, script[0]) - LETTERS;
+            if (names[letter] == UNASKED)
+                names[letter] = may_define(net, script) ? TAKEN : FREE;
+            if (names[letter] == FREE && gn_net_find_predicate(net, script) == GN_NO_INDEX)
+                test->script = letter % 2 == 0 ? "true" : "false";
+        }
+    }
 }
 
 void gni_link_lacks(gni_linker *linker)

@@ -27,6 +27,17 @@ size_t gni_words_name(const char *at)
     return length;
 }
 
+size_t gni_words_symbol(const char *at)
+{
+    size_t name = gni_words_name(at), end = name;
+    if (name < 2 || at[name - 1] != '_' || at[name] != '{')
+        return name;
+    do
+        end += 1 + gni_words_name(at + end + 1);
+    while (at[end] == ',' || at[end] == ' ');
+    return at[end] == '}' && end > name + 1 ? end + 1 : name;
+}
+
 size_t gni_words_string(const char *at)
 {
     if (*at != '"' && *at != '\'' && *at != '`')

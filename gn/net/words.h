@@ -16,6 +16,8 @@ bool gni_is_prose(const char *text);
 
 /* The length of the name or string that starts at `at`, or 0. */
 size_t gni_words_name(const char *at);
+/** Likewise, with a subscript in braces if one follows, as in W_{5,2}. */
+size_t gni_words_symbol(const char *at);
 size_t gni_words_string(const char *at);
 /** JavaScript's operator for a sign of logic such as ∧, whose length it sets; or NULL. */
 const char *gni_words_operator(const char *at, size_t *length);

@@ -2,6 +2,7 @@
 #include "gn/sim/failure.h"
 #include "base/error.h"
 #include "base/number.h"
+#include "gn/net/compose/spelling.h"
 #include "gn/sim/call.h"
 
 #include <stdio.h>
@@ -22,6 +23,7 @@ static void record(gn_sim *sim, gn_status status, gn_origin origin, const char *
         snprintf(who, sizeof who, "token '%.100s', ", gn_token_id(sim, token));
     gni_fail_at(&sim->host.failure, status, origin, "%s (%s%sat time %s)", what, where, who,
                 gni_format_number(sim->host.now).text);
+    gni_respell(sim->host.net, sim->host.failure.message, sizeof sim->host.failure.message);
 }
 
 static void fail_in_function(gn_sim *sim, gn_status status, const char *format, va_list arguments) GN_PRINTF(3, 0);

@@ -1,4 +1,5 @@
 /* Why a token is not moving. */
+#include "gn/net/compose/spelling.h"
 #include "gn/sim/explain.h"
 #include "gn/sim/motion.h"
 #include "gn/sim/subnets.h"
@@ -82,6 +83,7 @@ gn_obstacle gn_token_obstacle(const gn_sim *sim, const gn_token *token, char *re
     size_t length = (size_t)snprintf(reason, size, "%s%s%s", found.lead, found.subject, found.tail);
     if (length + details.length < size)
         memcpy(reason + length, details.text, details.length + 1);
+    gni_respell(sim->host.net, reason, size);
     return found.obstacle;
 }
 

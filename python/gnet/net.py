@@ -157,9 +157,11 @@ class Net:
             document.set_param(name, value)
         return document.to_bytes().decode()
 
-    def save(self, path: Path) -> None:
-        """Writes OnlineGN's JSON if the name ends in .json, and otherwise XGN."""
-        if pathlib.Path(path).suffix.lower() == ".json":
+    def save(self, path: Path, *, plain: bool = False) -> None:
+        """Writes the XGN that GN IDE reads if `plain`, else OnlineGN's JSON if the name ends in .json, else XGN."""
+        if plain:
+            call(lib.gn_net_save_plain, self._c, encode(path))
+        elif pathlib.Path(path).suffix.lower() == ".json":
             memory, reporter = Memory(), ffi.new("gn_reporter *")
             with reporting(memory, reporter):
                 call(lib.gn_net_save_onlinegn, self._c, encode(path), reporter)

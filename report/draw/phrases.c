@@ -4,7 +4,10 @@
 #include "base/compiler.h"
 #include "base/number.h"
 
+#include <gnet/gn/component.h>
+
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 void gni_say_symbol(gni_section *section, const char *before, const gni_label *symbol)
@@ -147,11 +150,21 @@ void gni_say_formula(gni_section *section, const gn_function *test)
     }
 }
 
+const char *gni_shown_names(gni_section *section, const char *code)
+{
+    char *shown = gn_net_show_names(section->net, code);
+    const char *kept = gni_arena_string(&section->arena, shown);
+    section->arena.failed |= shown == NULL;
+    free(shown);
+    return kept != NULL ? kept : "";
+}
+
 void gni_say_code(gni_section *section, const char *before, const char *code)
 {
     enum { LONGEST_UNBROKEN = 12 };
     gni_say(section, before);
     gni_say(section, "\\texttt{");
+    code = gni_shown_names(section, code);
     for (const char *at = code; *at != '\0';) {
         size_t length = strcspn(at, ".,(_");
         length += at[length] != '\0';

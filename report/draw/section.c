@@ -352,7 +352,8 @@ static void take_symbols(gni_section *section)
         gni_symbol_take(&section->symbols, figure->bars[i].label);
     for (gn_index i = 0; i < gn_net_predicate_count(section->net); i++)
         section->predicates[i] = gni_symbol_take(
-            &section->symbols, gni_label_by_id(&section->arena, NULL, gn_net_predicate(section->net, i)->id));
+            &section->symbols,
+            gni_label_by_id(&section->arena, NULL, gni_shown_names(section, gn_net_predicate(section->net, i)->id)));
     for (gn_index i = 0; i < gn_net_source_count(section->net); i++)
         section->sources[i] = gni_symbol_take(
             &section->symbols, gni_label_by_id(&section->arena, NULL, gn_net_source(section->net, i)->id));

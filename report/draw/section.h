@@ -57,5 +57,7 @@ void gni_say_used_predicates(gni_section *section);
 void gni_say_heading(gni_section *section, gn_index transition);
 /** The tuple, the index matrices, and what their predicates mean. */
 void gni_say_definition(gni_section *section, gn_index transition);
+/** With a component's names after its prefix. In the section's arena. */
+const char *gni_shown_names(gni_section *section, const char *code);
 
 #endif

@@ -62,16 +62,32 @@ static void add(gni_arena *arena, xgn_strings *ids, const char *id)
     arena->failed |= id == NULL || !GNI_PUSH(*ids, id);
 }
 
-static bool add_range(gni_arena *arena, const char *item, const char *dots, xgn_strings *ids)
+/* `last` may be one step before `first`, so that a range can be empty. */
+static bool add_range(gni_arena *arena, const char *first, const char *last, long step, xgn_strings *ids)
 {
-    const char *first = gni_arena_substring(arena, item, (size_t)(dots - item));
     range found;
-    if (first == NULL || !find_range(first, dots + strlen(".."), &found) || found.last < found.first - 1 ||
-        found.last - found.first + (long)ids->count >= XGN_MAX_IDS)
+    if (first == NULL || last == NULL || !find_range(first, last, &found) || found.last < found.first - step ||
+        (found.last - found.first) % step != 0 || (found.last - found.first) / step + (long)ids->count >= XGN_MAX_IDS)
         return false;
-    for (long number = found.first; number <= found.last && !arena->failed; number++)
+    for (long number = found.first; number <= found.last && !arena->failed; number += step)
         add(arena, ids, gni_arena_string(arena, member_of(&found, number).id));
     return true;
+}
+
+/* As in `l1, ..., l5`; or in `l1, l3, ..., l9`, where the two ids before the dots give the step. */
+static bool continue_to(gni_arena *arena, const char *last, size_t listed, xgn_strings *ids)
+{
+    if (listed == 0)
+        return false;
+    const char *first = ids->items[--ids->count];
+    range lead;
+    bool has_step = listed > 1 && find_range(ids->items[ids->count - 1], first, &lead) && lead.last > lead.first;
+    return add_range(arena, first, last, has_step ? lead.last - lead.first : 1, ids);
+}
+
+static bool is_ellipsis(const char *item)
+{
+    return strcmp(item, "...") == 0 || strcmp(item, "…") == 0;
 }
 
 static const char *end_of_item(const char *at)
@@ -81,17 +97,31 @@ static const char *end_of_item(const char *at)
     return at;
 }
 
+/* NULL at the end of the list, or without memory. */
+static const char *next_item(gni_arena *arena, const char **list)
+{
+    const char *start = *list + strspn(*list, SEPARATORS);
+    *list = end_of_item(start);
+    return *start != '\0' ? gni_arena_substring(arena, start, (size_t)(*list - start)) : NULL;
+}
+
 const char *gni_xgn_read_ids(gni_arena *arena, const char *list, xgn_strings *ids)
 {
-    const char *wrong = NULL;
-    for (const char *end; *(list += strspn(list, SEPARATORS)) != '\0'; list = end) {
-        end = end_of_item(list);
-        const char *item = gni_arena_substring(arena, list, (size_t)(end - list));
-        const char *dots = item != NULL ? strstr(item, "..") : NULL;
-        if (dots == NULL)
+    const char *wrong = NULL, *whole = list;
+    size_t listed = 0; /* The plain ids just before. */
+    for (const char *item; (item = next_item(arena, &list)) != NULL && !arena->failed;) {
+        const char *dots = strstr(item, "..");
+        bool is_plain = dots == NULL && !is_ellipsis(item);
+        if (is_plain)
             add(arena, ids, item);
-        else if (!add_range(arena, item, dots, ids) && wrong == NULL)
+        else if (is_ellipsis(item) && !continue_to(arena, next_item(arena, &list), listed, ids) && wrong == NULL)
+            wrong = whole;
+        else if (!is_ellipsis(item) &&
+                 !add_range(arena, gni_arena_substring(arena, item, (size_t)(dots - item)), dots + strlen(".."), 1,
+                            ids) &&
+                 wrong == NULL)
             wrong = item;
+        listed = is_plain ? listed + 1 : 0;
     }
     return wrong;
 }
@@ -111,8 +141,23 @@ static bool is_in_range(xml_span item, const char *id)
     return number >= found.first && number <= found.last && strcmp(member_of(&found, number).id, id) == 0;
 }
 
+static bool lists_when_read(const char *list, const char *id)
+{
+    gni_arena arena = {0};
+    xgn_strings ids = {0};
+    gni_xgn_read_ids(&arena, list, &ids);
+    bool found = false;
+    for (size_t i = 0; i < ids.count && !found; i++)
+        found = strcmp(ids.items[i], id) == 0;
+    free(ids.items);
+    gni_arena_release(&arena);
+    return found;
+}
+
 bool gni_xgn_lists(const char *list, const char *id)
 {
+    if (strstr(list, "...") != NULL || strstr(list, "…") != NULL)
+        return lists_when_read(list, id);
     for (const char *end; *(list += strspn(list, SEPARATORS)) != '\0'; list = end) {
         end = end_of_item(list);
         if ((xml_starts_with(list, id) && list + strlen(id) == end) || is_in_range((xml_span){list, end}, id))
@@ -151,6 +196,6 @@ bool gni_xgn_can_list(const char *id)
     const char *brace = strpbrk(id, "{}"), *next = brace != NULL ? strpbrk(brace + 1, "{}") : NULL;
     bool is_paired = brace == NULL || (*brace == '{' && next != NULL && *next == '}' && !strpbrk(next + 1, "{}"));
     /* Those that start with these could be taken for a ruled line or for Markdown. */
-    return is_paired && strchr("-+:_*.", id[0]) == NULL && !xml_starts_with(id, "—") &&
+    return is_paired && strchr("-+:_*.$;", id[0]) == NULL && !xml_starts_with(id, "—") && !is_ellipsis(id) &&
            strpbrk(id, SEPARATORS "|\\\"'`=") == NULL && strstr(id, "..") == NULL && id[strlen(id) - 1] != '.';
 }

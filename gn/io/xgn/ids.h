@@ -1,4 +1,4 @@
-/* Lists of ids, such as `queue, l1..l5`: parted by spaces or commas, and with ranges. */
+/* Lists of ids, such as `queue, l1..l5` or `l1, l3, ..., l9`: parted by spaces or commas, and with ranges. */
 #ifndef GN_IO_XGN_IDS_H
 #define GN_IO_XGN_IDS_H
 

@@ -4,6 +4,7 @@
 #include "gn/io/load.h"
 #include "gn/io/xgn/reader.h"
 #include "gn/net/net.h"
+#include "gn/script/js/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -86,6 +87,16 @@ static bool may_load(xgn_reader *reader)
     return false;
 }
 
+/* The values are read in the inner model, which does not have the outer one's parameters. */
+static bool names_own_parameter(const xgn_reader *reader, const gn_setting *settings, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < reader->params.count; j++)
+            if (gni_find_word(settings[i].value, reader->params.items[j].name) != NULL)
+                return true;
+    return false;
+}
+
 static xgn_inner load(xgn_reader *reader, gni_file *file)
 {
     gn_setting settings[MAX_SETTINGS];
@@ -110,8 +121,11 @@ static xgn_inner load(xgn_reader *reader, gni_file *file)
     inner.bytes += reader->family->made_bytes;
     reader->family->halted |= problems.own.first.status == GN_ERR_LIMIT;
     if (inner.net == NULL && request->use != XGN_AS_SUBNET && !reader->family->halted)
-        XGN_ERROR(reader, request->line, "%.200s cannot be included%s%.200s, for the errors in it",
-                  gni_bare_name(request->path), text != NULL ? " with " : "", request->with);
+        XGN_ERROR(reader, request->line, "%.200s cannot be included%s%.200s, for the errors in it%s",
+                  gni_bare_name(request->path), text != NULL ? " with " : "", request->with,
+                  names_own_parameter(reader, settings, options.param_count)
+                      ? "; put this model's parameters in braces, as in with=\"n={n}\""
+                      : "");
     return inner;
 }
 

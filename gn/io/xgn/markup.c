@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "gn/io/xgn/ids.h"
+#include "gn/io/xgn/plain.h"
 #include "gn/io/xml/parser.h"
 #include "gn/net/words.h"
 #include "gn/script/formula.h"
@@ -130,8 +131,10 @@ size_t gni_xgn_column(const xgn_writer *writer)
 
 void gni_xgn_put(xgn_writer *writer, xgn_name name, const char *value)
 {
-    if (value == NULL)
+    if (value == NULL || (writer->is_plain && name == AT_DESCRIPTION))
         return;
+    if (writer->is_plain)
+        gni_xgn_check_plain(writer, name, value);
     enum { MARGIN = 120, WORTH_A_LINE = 40 };
     size_t column = gni_xgn_column(writer);
     if (column > WORTH_A_LINE &&
@@ -151,10 +154,15 @@ void gni_xgn_put_number(xgn_writer *writer, xgn_name name, double number, double
         gni_xgn_put(writer, name, number == INFINITY ? "inf" : gni_format_number(number).text);
 }
 
+void gni_xgn_put_coordinate(xgn_writer *writer, xgn_name name, double pixels)
+{
+    gni_xgn_put_number(writer, name, writer->is_plain ? round(pixels) : pixels, NAN);
+}
+
 void gni_xgn_put_position(xgn_writer *writer, gn_point position)
 {
-    gni_xgn_put_number(writer, AT_POSITION_X, position.x, NAN);
-    gni_xgn_put_number(writer, AT_POSITION_Y, position.y, NAN);
+    gni_xgn_put_coordinate(writer, AT_POSITION_X, position.x);
+    gni_xgn_put_coordinate(writer, AT_POSITION_Y, position.y);
 }
 
 void gni_xgn_put_text(xgn_writer *writer, const char *text)
@@ -184,6 +192,8 @@ const char *gni_xgn_function_text(xgn_writer *writer, const char *role, const gn
 {
     if (gn_function_is_callback(function))
         gni_xgn_refuse_to_write(writer, role, "is a C callback, and a file can hold only scripts");
+    if (writer->is_plain)
+        return gni_xgn_plain_function(writer, role, function);
     writer->scratch.count = 0;
     gni_join_words(&writer->scratch, function);
     return writer->scratch.count > 0 ? gni_arena_string(&writer->arena, writer->scratch.items) : NULL;

@@ -13,7 +13,10 @@
 typedef struct xgn_writer {
     const gn_net *net;
     gni_text xml, scratch;
-    gni_arena arena; /* Until the part in hand is written. */
+    gni_arena arena;      /* Until the part in hand is written. */
+    bool is_plain;        /* See plain.h. */
+    gni_text definitions; /* The code that plain XGN needs besides the net's own. */
+    size_t definition_count;
     int depth;
     bool in_tag;        /* The latest start tag may still take attributes. */
     bool holds_text;    /* So its end tag follows on the same line. */
@@ -38,6 +41,7 @@ size_t gni_xgn_column(const xgn_writer *writer);
 /** NULL writes nothing, as does NaN or the usual number. */
 void gni_xgn_put(xgn_writer *writer, xgn_name name, const char *value);
 void gni_xgn_put_number(xgn_writer *writer, xgn_name name, double number, double usual);
+void gni_xgn_put_coordinate(xgn_writer *writer, xgn_name name, double pixels);
 void gni_xgn_put_position(xgn_writer *writer, gn_point position);
 void gni_xgn_put_text(xgn_writer *writer, const char *text);
 /** Indents each line, and overwrites its end. */

@@ -3,7 +3,8 @@
 #include "base/number.h"
 #include "base/output.h"
 #include "gn/io/xgn/ids.h"
-#include "gn/io/xgn/markup.h"
+#include "gn/io/xgn/plain.h"
+#include "gn/io/xgn/tree.h"
 
 #include <gnet/gn/io.h>
 
@@ -85,14 +86,16 @@ static void put_transition_attributes(xgn_writer *writer, const gn_transition_sp
     put_if(writer, spec->moves_all, AT_MOVES, "all");
     put_function(writer, AT_SPLIT, &spec->split);
     gni_xgn_put_position(writer, spec->position);
-    gni_xgn_put_number(writer, AT_SIZE_X, spec->size.x, NAN);
-    gni_xgn_put_number(writer, AT_SIZE_Y, spec->size.y, NAN);
+    gni_xgn_put_coordinate(writer, AT_SIZE_X, spec->size.x);
+    gni_xgn_put_coordinate(writer, AT_SIZE_Y, spec->size.y);
 }
 
 static void write_transition(xgn_writer *writer, gn_index index)
 {
     const gn_transition_spec *spec = gn_net_transition(writer->net, index);
     open_part(writer, XGN_TRANSITION, spec->id, spec->origin);
+    if (writer->is_plain)
+        gni_xgn_check_plain_transition(writer, spec);
     gni_xgn_write_matrices(writer, spec, put_transition_attributes);
     gni_xgn_close(writer, XGN_TRANSITION);
 }
@@ -108,6 +111,7 @@ static void write_char(xgn_writer *writer, const gn_char_spec *spec)
                 spec->type == GN_TEXT     ? "string"
                 : spec->type == GN_VECTOR ? "vector"
                 : spec->type == GN_RECORD ? "json"
+                : writer->is_plain        ? "double"
                                           : NULL);
     put_bound(writer, AT_HISTORY, fmax(spec->history, 1), 1);
     gni_xgn_put_text(writer, spec->text != NULL ? spec->text : gni_format_number(spec->number).text);
@@ -117,6 +121,8 @@ static void write_char(xgn_writer *writer, const gn_char_spec *spec)
 static void close_with_chars(xgn_writer *writer, xgn_element element, const gn_char_spec *chars, size_t count)
 {
     enum { ROOM_FOR_A_CHAR = 72 };
+    if (writer->is_plain && element == XGN_PLACE && count > 0)
+        gni_xgn_refuse_to_write(writer, "its own characteristics", "are not part of plain XGN");
     writer->on_one_line = count == 1 && gni_xgn_column(writer) < ROOM_FOR_A_CHAR;
     for (size_t i = 0; i < count; i++)
         write_char(writer, &chars[i]);
@@ -184,6 +190,13 @@ static size_t write_places(xgn_writer *writer, gn_index first)
     return count;
 }
 
+static void write_place(xgn_writer *writer, gn_index index)
+{
+    const gn_place_spec *spec = gn_net_place(writer->net, index);
+    open_part(writer, XGN_PLACE, spec->id, spec->origin);
+    finish_place(writer, spec);
+}
+
 static void write_named_predicate(xgn_writer *writer, gn_index index)
 {
     const gn_predicate_spec *spec = gn_net_predicate(writer->net, index);
@@ -206,6 +219,7 @@ static void write_source(xgn_writer *writer, gn_index index)
     gni_xgn_put_number(writer, AT_ENTERING, spec->entering, 0);
     put_bound(writer, AT_LEAVING, spec->leaving, INFINITY);
     if (element == XGN_GENERATOR) {
+        put_if(writer, spec->kind == GN_SOURCE_PERIODIC && writer->is_plain, AT_TYPE, "periodic");
         put_if(writer, spec->kind == GN_SOURCE_CONDITIONAL, AT_TYPE, "conditional");
         put_if(writer, spec->kind == GN_SOURCE_RANDOM, AT_TYPE, "random");
         if (spec->kind == GN_SOURCE_PERIODIC)
@@ -231,20 +245,20 @@ static void write_each(xgn_writer *writer, size_t count, void (*write)(xgn_write
 
 static void put_settings(xgn_writer *writer, const gn_net_spec *spec)
 {
-    bool gntcfl = spec->language == GN_GNTCFL;
-    put_if(writer, spec->clock == GN_CLOCK_EVENT || spec->clock_is_stated, AT_CLOCK,
+    bool gntcfl = spec->language == GN_GNTCFL, as_in_gn_ide = writer->is_plain && !gntcfl;
+    put_if(writer, spec->clock == GN_CLOCK_EVENT || (spec->clock_is_stated && !writer->is_plain), AT_CLOCK,
            spec->clock == GN_CLOCK_EVENT ? "event" : "stepped");
     put_bound(writer, AT_TIME, spec->horizon, NAN);
     gni_xgn_put_number(writer, AT_TIME_START, spec->time_start, 0);
     gni_xgn_put_number(writer, AT_TIME_STEP, spec->time_step, 1);
     put_if(writer, gntcfl, AT_LANGUAGE, "GNTCFL");
-    put_if(writer, spec->outputs_as_listed, AT_OUTPUT_ORDER, "listed");
+    put_if(writer, spec->outputs_as_listed && !as_in_gn_ide, AT_OUTPUT_ORDER, "listed");
     put_if(writer, spec->outputs_by_arcs && !spec->outputs_as_listed, AT_OUTPUT_ORDER, "predicates");
     put_if(writer, spec->visit_by_transitions && !spec->visit_by_tokens, AT_VISIT_ORDER, "transitions");
     put_if(writer, spec->visit_by_tokens, AT_VISIT_ORDER, "tokens");
     put_if(writer, spec->split_into_parts, AT_SPLIT_NAMES, "parts");
     put_if(writer, spec->overfill, AT_OVERFILL, "true");
-    put_if(writer, spec->inclusive_life_time, AT_LIFE_TIME_END, "inclusive");
+    put_if(writer, spec->inclusive_life_time && !as_in_gn_ide, AT_LIFE_TIME_END, "inclusive");
     put_if(writer, spec->char_on_entry != gntcfl, AT_CHAR_ON_ENTRY, spec->char_on_entry ? "true" : "false");
     gni_xgn_put(writer, AT_PASSAGE, spec->passage);
     put_function(writer, AT_STOP, &spec->stop);
@@ -255,15 +269,33 @@ static void put_settings(xgn_writer *writer, const gn_net_spec *spec)
         gni_xgn_refuse_to_write(writer, "name_token", "is a C callback, and a file can hold only scripts");
 }
 
-static void write_net(xgn_writer *writer)
+static void write_list(xgn_writer *writer, xgn_element list, size_t count, void (*write)(xgn_writer *, gn_index))
+{
+    gni_xgn_open(writer, list);
+    write_each(writer, count, write);
+    gni_xgn_close(writer, list);
+}
+
+static void write_plain_content(xgn_writer *writer)
 {
     const gn_net *net = writer->net;
-    const gn_net_spec *spec = gn_net_describe(net);
-    writer->param_count = gn_net_param_count(net);
-    gni_text_add(&writer->xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>");
-    open_part(writer, XGN_GN, spec->name, spec->origin);
-    gni_xgn_put(writer, AT_DESCRIPTION, spec->description);
-    put_settings(writer, spec);
+    gni_text_printf(&writer->xml, " xmlns=\"%s\"", XGN_GN_IDE_NAMESPACE);
+    gni_xgn_define_plain_names(writer);
+    write_list(writer, XGN_TRANSITIONS, gn_net_transition_count(net), write_transition);
+    write_list(writer, XGN_PLACES, gn_net_place_count(net), write_place);
+    write_list(writer, XGN_TOKENS, gn_net_source_count(net), write_source);
+    take_in_hand(writer, XGN_GN, gn_net_describe(net)->name, gn_net_describe(net)->origin);
+    for (size_t i = 0; i < gn_net_code_count(net); i++)
+        gni_text_printf(&writer->definitions, "%s\n", gn_net_code(net, i)->text);
+    gni_xgn_open(writer, XGN_FUNCTIONS);
+    gni_xgn_put_code(writer, gni_text_string(&writer->definitions));
+    gni_xgn_close(writer, XGN_FUNCTIONS);
+    writer->xml.failed |= writer->definitions.failed;
+}
+
+static void write_content(xgn_writer *writer)
+{
+    const gn_net *net = writer->net;
     write_each(writer, gn_net_param_count(net), write_param);
     write_each(writer, gn_net_predicate_count(net), write_named_predicate);
     write_each(writer, gn_net_transition_count(net), write_transition);
@@ -271,15 +303,28 @@ static void write_net(xgn_writer *writer)
         i += write_places(writer, (gn_index)i);
     write_each(writer, gn_net_source_count(net), write_source);
     for (size_t i = 0; i < gn_net_code_count(net); i++) {
-        take_in_hand(writer, XGN_GN, spec->name, gn_net_code(net, i)->origin);
+        take_in_hand(writer, XGN_GN, gn_net_describe(net)->name, gn_net_code(net, i)->origin);
         gni_xgn_open(writer, XGN_FUNCTIONS);
         gni_xgn_put_code(writer, gn_net_code(net, i)->text);
         gni_xgn_close(writer, XGN_FUNCTIONS);
     }
+}
+
+static void write_net(xgn_writer *writer)
+{
+    const gn_net_spec *spec = gn_net_describe(writer->net);
+    writer->param_count = writer->is_plain ? 0 : gn_net_param_count(writer->net);
+    gni_text_add(&writer->xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>");
+    open_part(writer, XGN_GN, writer->is_plain ? gni_xgn_plain_net_name(writer) : spec->name, spec->origin);
+    take_in_hand(writer, XGN_GN, spec->name, spec->origin);
+    gni_xgn_put(writer, AT_DESCRIPTION, spec->description);
+    put_settings(writer, spec);
+    (writer->is_plain ? write_plain_content : write_content)(writer);
     gni_xgn_close(writer, XGN_GN);
     gni_text_add(&writer->xml, "\n");
     end_part(writer);
     free(writer->scratch.items);
+    free(writer->definitions.items);
     if (writer->status == GN_OK && writer->xml.failed)
         writer->status = gni_fail_memory(writer->error);
 }
@@ -299,13 +344,23 @@ gn_status gn_net_xml(const gn_net *net, char **out, gn_error *error)
     return writer.status;
 }
 
-gn_status gn_net_save(const gn_net *net, const char *path, gn_error *error)
+static gn_status save(const gn_net *net, const char *path, bool is_plain, gn_error *error)
 {
     if (net == NULL || path == NULL)
-        return gni_fail(error, GN_ERR_ARGUMENT, "gn_net_save: net or path is NULL");
-    xgn_writer writer = {.net = net, .error = error};
+        return gni_fail(error, GN_ERR_ARGUMENT, "gn_net_save%s: net or path is NULL", is_plain ? "_plain" : "");
+    xgn_writer writer = {.net = net, .is_plain = is_plain, .error = error};
     write_net(&writer);
     gn_status status = writer.status == GN_OK ? gni_output_save(path, &writer.xml, error) : writer.status;
     free(writer.xml.items);
     return status;
+}
+
+gn_status gn_net_save(const gn_net *net, const char *path, gn_error *error)
+{
+    return save(net, path, false, error);
+}
+
+gn_status gn_net_save_plain(const gn_net *net, const char *path, gn_error *error)
+{
+    return save(net, path, true, error);
 }

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_TABLE_WIDTH = 116, SMALL_TABLE_CELLS = 64, MAX_CELLS_PER_ARC = 16 };
+enum { MAX_TABLE_WIDTH = 116, SMALL_TABLE_CELLS = 64, MAX_CELLS_PER_ARC = 16, MAX_PLAIN_CELLS = 1000000 };
 
 /** The inputs or the outputs. */
 typedef struct side {
@@ -28,7 +28,7 @@ static side side_of(xgn_writer *writer, const gn_port *ports, size_t count)
         if (ports[i].point_count > 0 || ports[i].entry != NULL || !gni_xgn_can_list(ids[i]))
             ids = NULL;
     }
-    return (side){ports, count, count > 0 ? ids : NULL};
+    return (side){ports, count, count > 0 && !writer->is_plain ? ids : NULL};
 }
 
 static void write_port(xgn_writer *writer, xgn_element element, const gn_port *port)
@@ -74,14 +74,10 @@ static gni_map positions_in(xgn_writer *writer, const side *ports)
     return positions;
 }
 
-/* NULL if the matrix is so sparse that it is better listed, or if the order of its arcs counts. */
-static const char **predicate_cells(xgn_writer *writer, const gn_transition_spec *spec, const grid *shape,
-                                    const char *fallback)
+static const char **all_cells(xgn_writer *writer, const gn_transition_spec *spec, const grid *shape,
+                              const char *fallback)
 {
     size_t count = spec->input_count * spec->output_count;
-    if (count == 0 || count > SMALL_TABLE_CELLS + MAX_CELLS_PER_ARC * spec->arc_count ||
-        (gn_net_describe(writer->net)->outputs_by_arcs && spec->output_count > 1))
-        return NULL;
     const char **cells = gni_arena_alloc(&writer->arena, count, sizeof *cells);
     gni_map rows = positions_in(writer, &shape->rows), columns = positions_in(writer, &shape->columns);
     for (size_t i = 0; i < count && !writer->arena.failed; i++)
@@ -95,6 +91,14 @@ static const char **predicate_cells(xgn_writer *writer, const gn_transition_spec
     gni_map_release(&rows);
     gni_map_release(&columns);
     return writer->arena.failed ? NULL : cells;
+}
+
+/* Not if the matrix is so sparse that it is better listed, or if the order of its arcs counts. */
+static bool suits_table(const xgn_writer *writer, const gn_transition_spec *spec)
+{
+    return spec->arc_count > 0 &&
+           spec->input_count * spec->output_count <= SMALL_TABLE_CELLS + MAX_CELLS_PER_ARC * spec->arc_count &&
+           !(gn_net_describe(writer->net)->outputs_by_arcs && spec->output_count > 1);
 }
 
 /* Whether `count` cells, `stride` apart, equal those that stand `offset` after them. */
@@ -154,15 +158,39 @@ static char *table_text(xgn_writer *writer, const grid *table)
     return gni_arena_copy(&writer->arena, text->items, text->count + 1, 1);
 }
 
+static void write_cell(xgn_writer *writer, const char *input, const char *output, const char *test)
+{
+    gni_xgn_open(writer, XGN_PREDICATE);
+    gni_xgn_put(writer, AT_INPUT, input);
+    gni_xgn_put(writer, AT_OUTPUT, output);
+    gni_xgn_put_text(writer, test);
+    gni_xgn_close(writer, XGN_PREDICATE);
+}
+
 static void write_cell_by_cell(xgn_writer *writer, const gn_transition_spec *spec)
 {
-    for (size_t i = 0; i < spec->arc_count; i++) {
-        gni_xgn_open(writer, XGN_PREDICATE);
-        gni_xgn_put(writer, AT_INPUT, spec->arcs[i].input);
-        gni_xgn_put(writer, AT_OUTPUT, spec->arcs[i].output);
-        gni_xgn_put_text(writer, test_of(writer, &spec->arcs[i].predicate, "true"));
-        gni_xgn_close(writer, XGN_PREDICATE);
+    for (const gn_arc_spec *arc = spec->arcs; arc != NULL && arc < spec->arcs + spec->arc_count; arc++)
+        write_cell(writer, arc->input, arc->output, test_of(writer, &arc->predicate, "true"));
+}
+
+/* GN IDE ignores a default, so every cell that may be true is written. */
+static void write_long_form(xgn_writer *writer, const gn_transition_spec *spec, const grid *shape, const char *fallback)
+{
+    write_unlisted_ports(writer, XGN_INPUTS, &shape->rows);
+    write_unlisted_ports(writer, XGN_OUTPUTS, &shape->columns);
+    gni_xgn_open(writer, XGN_PREDICATES);
+    size_t count = spec->input_count * spec->output_count;
+    if (strcmp(fallback, "false") == 0) {
+        write_cell_by_cell(writer, spec);
+    } else if (count > MAX_PLAIN_CELLS) {
+        gni_xgn_refuse_to_write(writer, "its matrix", "has more than a million cells, which plain XGN would list");
+    } else {
+        const char **cells = all_cells(writer, spec, shape, fallback);
+        for (size_t i = 0; cells != NULL && i < count; i++)
+            write_cell(writer, spec->inputs[i / spec->output_count].place, spec->outputs[i % spec->output_count].place,
+                       cells[i]);
     }
+    gni_xgn_close(writer, XGN_PREDICATES);
 }
 
 static void write_capacities(xgn_writer *writer, const gn_transition_spec *spec, grid table)
@@ -201,7 +229,14 @@ void gni_xgn_write_matrices(xgn_writer *writer, const gn_transition_spec *spec, 
     grid table = {.rows = side_of(writer, spec->inputs, spec->input_count)};
     table.columns = side_of(writer, spec->outputs, spec->output_count);
     const char *fallback = test_of(writer, &spec->default_predicate, "false");
-    table.cells = spec->arc_count > 0 ? predicate_cells(writer, spec, &table, fallback) : NULL;
+    if (writer->is_plain) {
+        put_others(writer, spec);
+        write_long_form(writer, spec, &table, fallback);
+        if (spec->capacities != NULL)
+            write_capacities(writer, spec, table);
+        return;
+    }
+    table.cells = suits_table(writer, spec) ? all_cells(writer, spec, &table, fallback) : NULL;
     bool is_uniform = table.cells != NULL && repeats(table.cells, spec->input_count * spec->output_count - 1, 1, 1);
     char *text = is_uniform ? NULL : table_text(writer, &table);
     if (text == NULL)

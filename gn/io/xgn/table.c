@@ -1,6 +1,7 @@
 #include "gn/io/xgn/table.h"
 
 #include "base/utf8.h"
+#include "gn/io/xgn/latex.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -16,6 +17,16 @@ static size_t bar(const char *at)
 static size_t tab(const char *at)
 {
     return *at == '\t';
+}
+
+static size_t comma(const char *at)
+{
+    return *at == ',';
+}
+
+static size_t semicolon(const char *at)
+{
+    return *at == ';';
 }
 
 static size_t spaces(const char *at)
@@ -77,11 +88,18 @@ static size_t count_words(const char **line)
     return count;
 }
 
+/* With an empty corner. */
+static bool starts_as_csv(const char *text)
+{
+    text += xml_starts_with(text, "\"\"") ? 2 : 0;
+    return comma(text) || semicolon(text);
+}
+
 bool gni_xgn_is_table(const char *text)
 {
-    if (has_bar(text))
-        return true;
     text += strspn(text, XML_SPACE);
+    if (has_bar(text) || gni_xgn_latex_rows(text).at != NULL || starts_as_csv(text))
+        return true;
     bool starts_with_number = strchr("0123456789-{", *text) != NULL || xml_starts_with(text, "inf");
     size_t labels = count_words(&text);
     return !starts_with_number && count_words(&text) > labels;
@@ -108,15 +126,21 @@ static xml_span unwrap(xml_span span, const char *mark)
     return wrapped ? (xml_span){span.at + length, span.end - length} : span;
 }
 
-/* Without Markdown's emphasis, code marks and escaped bars. */
+/* Without Markdown's emphasis, code marks, mathematics and escaped bars. */
 static void add_cell(xgn_table *table, xgn_row *row, xml_span span)
 {
-    span = unwrap(unwrap(trim(span), "**"), "`");
+    span = unwrap(unwrap(unwrap(trim(span), "**"), "*"), "`");
+    gni_text plain = {0};
+    if (unwrap(span, "$").at != span.at) {
+        gni_xgn_add_unlatexed(&plain, span);
+        span = trim(xml_span_of(gni_text_string(&plain)));
+    }
     char *cell = gni_arena_alloc(table->arena, xml_size(span) + 1, 1), *end = cell;
     for (const char *at = span.at; cell != NULL && at < span.end; at++)
         if (at[0] != '\\' || at[1] != '|')
             *end++ = *at;
-    table->arena->failed |= cell == NULL || !GNI_PUSH(row->cells, cell);
+    table->arena->failed |= cell == NULL || plain.failed || !GNI_PUSH(row->cells, cell);
+    free(plain.items);
 }
 
 static void add_cells(xgn_table *table, xgn_row *row, const char *text, separator *parts)
@@ -130,6 +154,11 @@ static void add_cells(xgn_table *table, xgn_row *row, const char *text, separato
     }
 }
 
+static bool ends_blank(const xgn_row *row)
+{
+    return row->cells.count > 1 && row->cells.items[row->cells.count - 1][0] == '\0';
+}
+
 /* Cells that no bars part, in the first way that gives the number wanted. */
 static void add_spaced_cells(xgn_table *table, xgn_row *row, const char *text, size_t wanted)
 {
@@ -138,6 +167,8 @@ static void add_spaced_cells(xgn_table *table, xgn_row *row, const char *text, s
     for (size_t i = 0; i < GNI_LENGTH(ways) && (i == 0 || row->cells.count != wanted); i++) {
         row->cells.count = kept;
         add_cells(table, row, text, ways[i]);
+        while (row->cells.count > wanted && ends_blank(row))
+            row->cells.count--;
     }
 }
 
@@ -145,28 +176,63 @@ static bool is_rule(xml_span line)
 {
     for (const char *at = line.at; at < line.end;) {
         uint32_t code = gni_utf8_read(&at);
-        if (code < 0x80 ? strchr("-=+|:_ \t", (int)code) == NULL : code != 0x2014 && (code < 0x2500 || code > 0x257F))
+        if (code < 0x80 ? strchr("-=+|:_ \t,;\"", (int)code) == NULL
+                        : code != 0x2014 && (code < 0x2500 || code > 0x257F))
             return false;
     }
     return true;
 }
 
-void gni_xgn_table_add(xgn_table *table, const char *text, int line)
+/* A paper puts `r1 =` above its table, or half way down the left side. */
+static const char *after_title(xml_span line)
 {
-    for (const char *end; *text != '\0'; text = end + (*end != '\0'), line++) {
-        end = text + strcspn(text, "\n");
-        xml_span content = trim((xml_span){text, end});
-        if (is_rule(content) || (table->rows.count == 0 && content.end[-1] == '=')) /* A title, as in `r1 =`. */
-            continue;
-        xgn_row row = {gni_arena_substring(table->arena, content.at, (size_t)(end - content.at)), .line = line,
-                       .indent = (size_t)(content.at - text)};
-        table->arena->failed |= row.text == NULL || !GNI_PUSH(table->rows, row);
-    }
+    const char *at = line.at + strcspn(line.at, "=|\n\t,; ");
+    at += strspn(at, " ");
+    return at < line.end && at > line.at && at[0] == '=' && at[1] != '=' ? at + 1 : line.at;
 }
 
-static bool ends_blank(const xgn_row *row)
+static void add_row(xgn_table *table, xml_span typed, int line)
 {
-    return row->cells.count > 1 && row->cells.items[row->cells.count - 1][0] == '\0';
+    xml_span content = trim(typed);
+    if (table->rows.count > 0)
+        content = trim((xml_span){after_title(content), content.end});
+    if (is_rule(content) || (table->rows.count == 0 && content.end[-1] == '='))
+        return;
+    xgn_row row = {gni_arena_substring(table->arena, content.at, (size_t)(typed.end - content.at)), .line = line,
+                   .indent = (size_t)(content.at - typed.at)};
+    table->arena->failed |= row.text == NULL || !GNI_PUSH(table->rows, row);
+}
+
+static void add_latex_rows(xgn_table *table, xml_span rows, int line)
+{
+    gni_text plain = {0};
+    for (const char *at = rows.at, *end; at < rows.end; at = end + strlen("\\\\")) {
+        const char *start = gni_xgn_latex_row_start(at);
+        end = strstr(start, "\\\\");
+        end = end != NULL && end < rows.end ? end : rows.end;
+        line += xml_count_lines(at, end);
+        plain.count = 0;
+        gni_xgn_add_unlatexed(&plain, (xml_span){start, end});
+        gni_text_add(&plain, " ");
+        add_row(table, xml_span_of(gni_text_string(&plain)), line);
+        if (end == rows.end)
+            break;
+    }
+    table->arena->failed |= plain.failed;
+    free(plain.items);
+}
+
+void gni_xgn_table_add(xgn_table *table, const char *text, int line)
+{
+    xml_span latex = gni_xgn_latex_rows(text);
+    if (latex.at != NULL) {
+        add_latex_rows(table, latex, line + xml_count_lines(text, latex.at));
+        return;
+    }
+    for (const char *end; *text != '\0'; text = end + (*end != '\0'), line++) {
+        end = text + strcspn(text, "\n");
+        add_row(table, (xml_span){text, end}, line);
+    }
 }
 
 static void split_at_bars(xgn_table *table, xgn_row *row)
@@ -206,11 +272,47 @@ static bool has_spaced_columns(const xgn_row *header)
     return strchr(label, ',') == NULL && *find(spaces, label, label) != '\0';
 }
 
+static bool has_spaces(const char *text)
+{
+    return *gni_utf8_skip_spaces(find(spaces, text, text)) != '\0';
+}
+
+/* NULL if it is not CSV. Commas also part the places of a label, but then spaces part that from the cells. */
+static separator *csv_separator(const xgn_table *table)
+{
+    const char *header = table->rows.items[0].text;
+    separator *parts = *find(semicolon, header, header) != '\0' ? semicolon : comma;
+    if (starts_as_csv(header))
+        return parts;
+    bool is_csv = table->rows.count > 1 && *find(parts, header, header) != '\0' && !has_bar(header) &&
+                  !has_bar(table->rows.items[1].text) && (parts == semicolon || !has_spaces(table->rows.items[1].text));
+    return is_csv ? parts : NULL;
+}
+
+/* In CSV, quotes only keep a cell together. */
+static void split_csv(xgn_table *table, xgn_row *row, separator *parts, size_t width)
+{
+    for (const char *at = row->text, *end = at; *end != '\0'; at = end + 1) {
+        end = find(parts, row->text, at);
+        xml_span cell = trim((xml_span){at, end});
+        add_cell(table, row,
+                 xml_size(cell) == 2 && xml_starts_with(cell.at, "\"\"") ? xml_span_of("") : unwrap(cell, "\""));
+    }
+    while (row->cells.count > width && ends_blank(row))
+        row->cells.count--;
+}
+
 void gni_xgn_table_split(xgn_table *table)
 {
     if (table->rows.count == 0)
         return;
     xgn_row *header = table->rows.items, *end = header + table->rows.count;
+    separator *csv = csv_separator(table);
+    if (csv != NULL) {
+        for (xgn_row *row = header; row < end; row++)
+            split_csv(table, row, csv, row > header ? header->cells.count : 0);
+        return;
+    }
     bool barred = has_bar(header->text);
     const char *after_bar = gni_utf8_skip_spaces(header->text + bar(header->text));
     table->bordered = bar(table->rows.count > 1 ? header[1].text : after_bar) > 0;
@@ -233,7 +335,8 @@ void gni_xgn_table_split(xgn_table *table)
 bool gni_xgn_fits_cell(const char *text)
 {
     xml_span whole = xml_span_of(text);
-    if (strpbrk(text, "\r\n\t\\`") != NULL || strchr("|*-", text[0]) != NULL || xml_size(trim(whole)) < xml_size(whole))
+    if (strpbrk(text, "\r\n\t\\`") != NULL || strchr("|*-$", text[0]) != NULL ||
+        xml_size(trim(whole)) < xml_size(whole))
         return false;
     /* A mark that is not closed here could be by the next cell. */
     for (const char *at = text, *next; *at != '\0'; at = next) {

@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-static const char GN_IDE_NAMESPACE[] = "http://www.clbme.bas.bg/GN";
-
 typedef struct open_element {
     xgn_node **tail;
     xgn_element context; /* Itself, or for a <repeat> the element around it. */
@@ -68,7 +66,7 @@ static const char *copy_value(growing_tree *self, xgn_name name, const xml_attri
 
 static bool is_gn_ide(const char *uri)
 {
-    return uri != NULL && strcmp(uri, GN_IDE_NAMESPACE) == 0;
+    return uri != NULL && strcmp(uri, XGN_GN_IDE_NAMESPACE) == 0;
 }
 
 static void read_attributes(growing_tree *self, xgn_node *node, const xml_tag *tag)

@@ -8,6 +8,8 @@
 
 #include <gnet/gn/net.h>
 
+#define XGN_GN_IDE_NAMESPACE "http://www.clbme.bas.bg/GN"
+
 typedef struct xgn_attribute {
     const char *value;
     int line;

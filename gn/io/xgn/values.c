@@ -50,11 +50,12 @@ xgn_strings gni_xgn_to_ids(xgn_reader *reader, xgn_value list)
         return ids;
     const char *wrong = gni_xgn_read_ids(&reader->passing, list.text, &ids);
     if (xgn_allocated(reader, !reader->passing.failed) && wrong != NULL)
-        XGN_ERROR(reader, list.line,
-                  "'%.200s' is not a range such as l1..l5: its ends must differ only in a number that rises, to give "
-                  "at most %d places",
-                  wrong, XGN_MAX_IDS);
-    if (strstr(list.text, "..") != NULL) {
+        XGN_ERROR(
+            reader, list.line,
+            "'%.200s' is not a range such as l1..l5 or l1, l3, ..., l9: its ends must differ only in a number that "
+            "rises by whole steps, to give at most %d places",
+            wrong, XGN_MAX_IDS);
+    if (strstr(list.text, "..") != NULL || strstr(list.text, "…") != NULL) {
         gni_xgn_count(reader, list.line, ids.count, 0);
         gni_xgn_charge_text(reader, ids.count > 0 ? ids.count * strlen(ids.items[ids.count - 1]) : 0, list.line);
     }

@@ -1,6 +1,8 @@
 /* Copying a component's parts into its host, under their new names. */
 #include "gn/net/compose/compose.h"
 
+#include "base/number.h"
+#include "gn/net/compose/spelling.h"
 #include "gn/net/link.h"
 #include "gn/script/component/instance.h"
 
@@ -209,6 +211,21 @@ static void copy_definitions(copier *self)
         gn_builder_add_code(self->builder, &code[i]);
 }
 
+/* The host decides when the run ends, but it must do so itself, or a component's end would be lost unseen. */
+static void check_ending(copier *self)
+{
+    const gn_net_spec *own = &self->net->spec, *host = &self->composition->host->spec;
+    if (isfinite(own->horizon) && isnan(host->horizon))
+        REFUSE(
+            self,
+            "the component '%.200s' has a 'time', but only the host's counts; give the host one, such as time=\"%s\"",
+            own->name, gni_format_number(own->horizon).text);
+    if (gni_function_given(&own->stop) && !gni_function_given(&host->stop))
+        REFUSE(self,
+               "the component '%.200s' has a 'stop', but only the host's counts; give the host one, or stop=\"false\"",
+               own->name);
+}
+
 /* What holds for a whole net cannot differ from part to part. */
 static void check_settings(copier *self)
 {
@@ -219,6 +236,7 @@ static void check_settings(copier *self)
         const char *name;
     } settings[] = {
         {states_clock && own->clock != host->clock, "clock"},
+        {own->time_start != 0 && own->time_start != host->time_start, "timeStart"},
         {own->time_step != 1 && own->time_step != host->time_step, "timeStep"},
         {own->outputs_as_listed > host->outputs_as_listed || own->outputs_by_arcs > host->outputs_by_arcs,
          "outputOrder"},
@@ -241,9 +259,7 @@ static void check_settings(copier *self)
                    own->name, settings[i].name);
     if (gni_function_given(&own->on_start) || gni_function_given(&own->on_step) || gni_function_given(&own->on_end))
         REFUSE(self, "the component '%.200s' has an onStart, onStep or onEnd, which only the host may have", own->name);
-    if (gni_function_given(&own->stop) || !isnan(own->horizon))
-        gni_report(self->instance.problems, GN_NOTE, self->inclusion->origin,
-                   "the host decides when the run ends, whatever 'time' and 'stop' of '%.200s' say", own->name);
+    check_ending(self);
     for (gn_key key = 0; key < self->net->added_keys; key++) {
         const char *name = self->net->scripts.keys.items[key]->text;
         gn_key added = gn_builder_add_key(self->builder, name);
@@ -336,6 +352,9 @@ static void copy_net(copier *self)
     included.first_code = host->scripts.code.count;
     copy_definitions(self);
     included.end_code = host->scripts.code.count;
+    if (self->instance.own.latest != NULL || self->instance.helpers != 0)
+        self->instance.arena.failed |=
+            !gni_note_prefixes(host, self->net, self->instance.prefix, self->instance.suffix);
     note_file(self, self->net->spec.origin.file);
     for (size_t i = 0; i < self->net->included_files.count; i++)
         note_file(self, self->net->included_files.items[i]);

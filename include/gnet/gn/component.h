@@ -32,6 +32,10 @@ typedef struct gn_inclusion {
  *  net. What is wrong is reported by gn_builder_finish. */
 void gn_builder_include(gn_builder *builder, const gn_inclusion *inclusion);
 
+/** A script or a name as people should see it: a component's `x$1` becomes `PREFIXx`, as its parts' ids do. The caller
+ *  frees it. NULL without memory. */
+char *gn_net_show_names(const gn_net *net, const char *text);
+
 #ifdef __cplusplus
 }
 #endif

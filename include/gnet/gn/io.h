@@ -43,6 +43,9 @@ gn_status gn_builder_add_places(gn_builder *builder, const gn_place_spec *spec, 
 gn_status gn_net_xml(const gn_net *net, char **out, gn_error *error);
 /** Likewise to a file, which is written whole or not at all. */
 gn_status gn_net_save(const gn_net *net, const char *path, gn_error *error);
+/** Saves the net as plain XGN, which GN IDE reads: in the long form, without words, and with every script as a
+ *  function. A net that needs any other addition of gnet's is refused. */
+gn_status gn_net_save_plain(const gn_net *net, const char *path, gn_error *error);
 /** Saves the net in OnlineGN's JSON. Whatever that cannot express is an error, which `reporter` hears of if it is not
  *  NULL. Unless the net came from OnlineGN, both forms are then run, silently, to see that they do the same. */
 gn_status gn_net_save_onlinegn(const gn_net *net, const char *path, const gn_reporter *reporter, gn_error *error);

@@ -42,6 +42,37 @@ static const char *errors_of(const char *parts)
     return result.err;
 }
 
+static void a_host_must_say_when_to_end_if_a_component_does(void)
+{
+    write_scratch_file("ends.xml", "<gn time='5' stop='time > 3'><place id='a'/></gn>");
+    const char *errors = errors_of("<include file='ends.xml'/>");
+    EXPECT_CONTAINS(errors, "give the host one, such as time=\"5\"");
+    EXPECT_CONTAINS(errors, "the component 'ends' has a 'stop'");
+    write_scratch_file("m.xml", "<gn time='9' stop='false'><include file='ends.xml'/></gn>");
+    EXPECT_STATUS(RUN_GNRUN("m.xml"), 0);
+    write_scratch_file("late.xml", "<gn timeStart='5'><place id='a'/></gn>");
+    EXPECT_CONTAINS(errors_of("<include file='late.xml'/>"), "has another 'timeStart'");
+}
+
+static void names_are_shown_with_their_prefixes(void)
+{
+    write_scratch_file("gate.xml",
+                       "<gn><param name='least' value='3'/><predicate id='Open'>token.q > least</predicate>"
+                       "<transition id='Z' from='a' to='b' test='Open'/><place id='a'/><place id='b' char='fail()'/>"
+                       "<token id='t' host='a'><char name='q'>2</char></token><functions>function fail() { throw 'no' "
+                       "}</functions></gn>");
+    write_scratch_file("yard.xml", "<gn><include file='gate.xml' prefix='gate.'/></gn>");
+    const char *model = write_host("<include file='yard.xml' prefix='yard.'/>");
+    EXPECT_CONTAINS(RUN_GNRUN(model).out, "token.q = 2, yard.gate.least = 3");
+    EXPECT_STATUS(RUN_GNRUN("draw", model, "--definitions", "-o", "m.tex"), 0);
+    const char *section = read_whole_file("m.tex");
+    EXPECT_CONTAINS(section, "yard.gate.Open");
+    CU_ASSERT_PTR_NULL(strstr(section, "\\$"));
+    EXPECT_CONTAINS(RUN_GNRUN(write_host("<include file='gate.xml' with='least=1'/>")).err, "in function 'gate.fail'");
+    EXPECT_CONTAINS(errors_of("<param name='n' value='1'/><include file='gate.xml' with='least=n'/>"),
+                    "parameters in braces");
+}
+
 static void nets_are_united_composed_and_iterated(void)
 {
     const cJSON *both = run_host("<include file='line.xml'/><include file='line.xml' prefix='b.' with='wait=5'/>").json;
@@ -274,6 +305,7 @@ int main(void)
 {
     return RUN_TESTS(TEST(nets_are_united_composed_and_iterated), TEST(places_and_transitions_are_replaced),
                      TEST(a_model_may_include_itself_with_other_parameters), TEST(scripts_see_their_own_names_and_ids),
+                     TEST(a_host_must_say_when_to_end_if_a_component_does), TEST(names_are_shown_with_their_prefixes),
                      TEST(clashes_name_both_lines), TEST(mistakes_are_explained),
                      TEST(a_copy_keeps_its_includes_unless_it_is_flattened), TEST(included_files_count_as_inputs),
                      TEST(the_shipped_components_can_be_listed_and_read), TEST(reductions_do_not_mix),

@@ -189,6 +189,44 @@ static void repeats_and_templates_make_rows(void)
                  "<predicate input='a2' output='c'>1</predicate></transition></gn>");
 }
 
+static void expect_pasted(const char *table)
+{
+    static const char FRAME[] =
+        "<gn><predicate id='W_{1,2}'>time > 1</predicate><place ids='l_1, ..., l_4'/>"
+        "<token id='t' host='l_1'/><transition id='Z'><matrix><![CDATA[%s]]></matrix></transition></gn>";
+    char pasted[1000], typed[1000];
+    snprintf(pasted, sizeof pasted, FRAME, table);
+    snprintf(typed, sizeof typed, FRAME, "| l_3 | l_4\nl_1 | W_{1,2} | ¬ W_{1,2}\nl_2 | false | true");
+    expect_alike(pasted, typed);
+}
+
+static void tables_may_be_pasted_from_latex_or_a_spreadsheet(void)
+{
+    expect_pasted("\\[ r_1 = \\begin{array}{c|cc}\n & l_3 & l_{4} \\\\ \\hline\n"
+                  "l_1 & W_{1, 2} & \\neg W_{1,2} \\\\[2pt]\nl_2 & \\text{false} & true \\\\\n\\end{array} \\]");
+    expect_pasted("\\begin{tabular}{c|cc} % a & b \\\\\n & $l_3$ & $l_4$ \\\\ \\cline{1-3}\n"
+                  "$l_1$ & $W_{1,2}$ & $\\lnot W_{1,2}$ \\\\\n$l_2$ & $F$ & \\textit{T} \\end{tabular}");
+    expect_pasted("| | $l_3$ | $l_4$ |\n|-|-|-|\n| $l_1$ | $W_{1,2}$ | $\\neg W_{1,2}$ |\n| $l_2$ | *F* | *T* |");
+    expect_pasted("\tl_3\tl_4\t\r\nl_1\tW_{1,2}\t¬ W_{1,2}\t\r\nl_2\t\tTRUE\t\r\n\t\t\t\r\n");
+    expect_pasted(",l_3,l_4,\nl_1,\"W_{1,2}\",\"¬ W_{1,2}\",\nl_2,,T,\n,,,\n");
+    expect_pasted("\"\",\"l_3\",\"l_4\"\n\"l_1\",\"W_{1,2}\",\"¬ W_{1,2}\"\n\"l_2\",\"\",\"T\"");
+    expect_pasted("r1;l_3;l_4\nl_1;W_{1,2};¬ W_{1,2}\nl_2;0;1");
+    expect_pasted("| l_3 | l_4\nr = l_1 | W_{1,2} | ¬ W_{1,2}\nl_2 | F | T");
+}
+
+static void a_model_keeps_its_own_meaning_of_a_letter(void)
+{
+    gn_net *net =
+        parse_logged("<gn><place ids='a1, a3, …, a7'/><transition id='Z'><matrix>| a3 | a5\na1 | F | T</matrix>"
+                     "</transition><functions>function F() { return time > 1 }</functions></gn>",
+                     &heard);
+    REQUIRE(net != NULL && gn_net_transition(net, 0)->arc_count == 2);
+    EXPECT_EQUAL(gn_net_place_count(net), 4);
+    EXPECT_TEXT(gn_net_transition(net, 0)->arcs[0].predicate.script, "F");
+    EXPECT_TEXT(gn_net_transition(net, 0)->arcs[1].predicate.script, "true");
+    gn_net_destroy(net);
+}
+
 static void expect_error(const char *transition, const char *message)
 {
     char xml[1000];
@@ -208,6 +246,8 @@ static void mistakes_are_named_with_their_lines(void)
     expect_error(MATRIX("l1 | true | true\nl9 | true | true\n"), "5: error: transition 'Z': unknown place 'l9'");
     expect_error(MATRIX("l1 | true | true\nl1 | true | true\n"), "5: error: the table has a second row for 'l1'");
     expect_error(MATRIX("l1 | true | true\nl2 | W9 | true\n"), "5: error: unknown function 'W9'");
+    expect_error(MATRIX("l1 | W_{1,3} | F\n"), "4: error: transition 'Z': unknown predicate 'W_{1,3}'");
+    expect_error("<place ids='m1, m3, ..., m6'/>", "2: error: 'm1, m3, ..., m6' is not a range");
     expect_error("<transition id='Z' from='l1' to='l5..l2'/>", "2: error: 'l5..l2' is not a range");
     expect_error("<transition id='Z' from='l1' to='l2'><capacities> | l3\nl1 | 1</capacities></transition>",
                  "<capacities> names 'l3'");
@@ -298,7 +338,8 @@ static void a_document_finds_a_place_in_a_list(void)
 int main(void)
 {
     return RUN_TESTS(TEST(short_forms_match_the_long_one_on_random_nets), TEST(repeats_and_templates_make_rows),
-                     TEST(mistakes_are_named_with_their_lines), TEST(named_predicates_combine),
-                     TEST(a_net_in_words_is_checked_but_not_run), TEST(c_has_the_same_forms),
-                     TEST(a_document_finds_a_place_in_a_list));
+                     TEST(tables_may_be_pasted_from_latex_or_a_spreadsheet),
+                     TEST(a_model_keeps_its_own_meaning_of_a_letter), TEST(mistakes_are_named_with_their_lines),
+                     TEST(named_predicates_combine), TEST(a_net_in_words_is_checked_but_not_run),
+                     TEST(c_has_the_same_forms), TEST(a_document_finds_a_place_in_a_list));
 }

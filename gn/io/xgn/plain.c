@@ -1,0 +1,175 @@
+#include "gn/io/xgn/plain.h"
+
+#include "gn/net/words.h"
+#include "gn/script/js/words.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool suits_xml_name(char byte)
+{
+    return (unsigned char)byte >= 0x80 || isalnum((unsigned char)byte) || strchr("_.-", byte) != NULL;
+}
+
+static bool is_xml_name(const char *text)
+{
+    for (const char *at = text; *at != '\0'; at++)
+        if (!suits_xml_name(*at))
+            return false;
+    return strchr("0123456789.-", text[0]) == NULL;
+}
+
+static int count_parts_called(const gn_net *net, const char *id)
+{
+    return (gn_net_find_place(net, id) != GN_NO_INDEX) + (gn_net_find_transition(net, id) != GN_NO_INDEX) +
+           (gn_net_find_source(net, id) != GN_NO_INDEX);
+}
+
+const char *gni_xgn_plain_net_name(xgn_writer *writer)
+{
+    gni_text *name = &writer->scratch;
+    name->count = 0;
+    for (const char *at = gn_net_describe(writer->net)->name; *at != '\0'; at++) {
+        gni_text_add(name, name->count == 0 && strchr("0123456789.-", *at) != NULL ? "_" : "");
+        gni_text_append(name, suits_xml_name(*at) ? at : "_", 1);
+    }
+    while (!name->failed && (name->count == 0 || count_parts_called(writer->net, gni_text_string(name)) > 0))
+        gni_text_add(name, "_");
+    return gni_text_string(name);
+}
+
+void gni_xgn_check_plain(xgn_writer *writer, xgn_name name, const char *value)
+{
+    static const char COUNTS[] = "time timeStart timeStep priority startTime lifeTime capacity entering leaving period "
+                                 "history";
+    static const char OTHERS[] = "id name language type ref input output char merge mergeRule host predicate positionX "
+                                 "positionY sizeX sizeY";
+    const char *attribute = gni_xgn_attribute_name(name);
+    if (gni_find_word(COUNTS, attribute) != NULL) {
+        if (value[strspn(value, "0123456789")] != '\0')
+            gni_xgn_refuse_to_write(writer, attribute, "must be a whole number from 0 up in plain XGN");
+    } else if (gni_find_word(OTHERS, attribute) == NULL) {
+        gni_xgn_refuse_to_write(writer, attribute, "is not part of plain XGN");
+    } else if (name == AT_ID) {
+        if (!is_xml_name(value))
+            gni_xgn_refuse_to_write(writer, attribute,
+                                    "must start with a letter and hold only letters, digits and _ . - in plain XGN");
+        else if (count_parts_called(writer->net, value) > 1)
+            gni_xgn_refuse_to_write(writer, attribute, "must differ from those of all other parts in plain XGN");
+    }
+}
+
+static double priority_of(const gn_net *net, const gn_port *port)
+{
+    return gn_net_place(net, gn_net_find_place(net, port->place))->priority;
+}
+
+void gni_xgn_check_plain_transition(xgn_writer *writer, const gn_transition_spec *spec)
+{
+    const gn_net *net = writer->net;
+    if (spec->input_count == 0 || spec->output_count == 0)
+        gni_xgn_refuse_to_write(writer, "it", "needs an input and an output in plain XGN");
+    bool has_conventions = gn_net_describe(net)->language != GN_GNTCFL;
+    if (has_conventions && isfinite(spec->life_time) && !gn_net_describe(net)->inclusive_life_time)
+        gni_xgn_refuse_to_write(writer, "lifeTime",
+                                "lasts longer in plain XGN; give the net lifeTimeEnd=\"inclusive\"");
+    for (size_t i = 1; has_conventions && i < spec->output_count && !gn_net_describe(net)->outputs_as_listed; i++)
+        if (priority_of(net, &spec->outputs[i]) > priority_of(net, &spec->outputs[i - 1]))
+            gni_xgn_refuse_to_write(writer, "its outputs", "are tried as listed in plain XGN; list them by priority");
+    for (size_t i = 0; spec->capacities != NULL && i < spec->input_count * spec->output_count; i++)
+        if (isinf(spec->capacities[i]))
+            gni_xgn_refuse_to_write(writer, "its capacities", "must bound every arc in plain XGN");
+}
+
+static bool is_function_name(const gn_net *net, const char *script)
+{
+    gni_text head = {0};
+    gni_text_printf(&head, "function %s", script);
+    bool found = false;
+    for (size_t i = 0; i < gn_net_code_count(net) && script[gni_words_name(script)] == '\0' && !found; i++)
+        found = gni_find_word(gn_net_code(net, i)->text, gni_text_string(&head)) != NULL;
+    free(head.items);
+    return found;
+}
+
+/* Named predicates are functions here, and the signs of logic are JavaScript's. */
+static void add_test(xgn_writer *writer, const char *script)
+{
+    gni_text *out = &writer->definitions;
+    gni_text_add(out, "return ");
+    if (is_function_name(writer->net, script)) {
+        gni_text_printf(out, "%s(token)", script);
+        return;
+    }
+    for (const char *at = script; *at != '\0';) {
+        size_t length = gni_words_symbol(at);
+        bool may_be_named = length > 0 && (at == script || at[-1] != '.') && at[length] != '(';
+        const char *word = may_be_named ? gni_arena_substring(&writer->arena, at, length) : NULL;
+        gn_index named = gn_net_find_predicate(writer->net, word);
+        const char *sign = length == 0 ? gni_words_operator(at, &length) : NULL;
+        if (length == 0)
+            length = gni_words_string(at) > 0 ? gni_words_string(at) : 1;
+        if (named != GN_NO_INDEX)
+            gni_text_printf(out, "xgn_predicate%u(token)", named + 1);
+        else
+            gni_text_append(out, sign != NULL ? sign : at, sign != NULL ? strlen(sign) : length);
+        at += length;
+    }
+}
+
+const char *gni_xgn_plain_function(xgn_writer *writer, const char *role, const gn_function *function)
+{
+    const char *script = function->script;
+    if (script == NULL && function->description != NULL)
+        gni_xgn_refuse_to_write(writer, role, "has words but no code, which plain XGN needs");
+    if (script == NULL || gn_net_describe(writer->net)->language == GN_GNTCFL || strcmp(script, "true") == 0 ||
+        strcmp(script, "false") == 0 || is_function_name(writer->net, script))
+        return script;
+    gni_text name = {0};
+    gni_text_printf(&name, "xgn_script%zu", ++writer->definition_count);
+    const char *kept = gni_arena_string(&writer->arena, gni_text_string(&name));
+    bool merges = strcmp(role, "mergeRule") == 0;
+    gni_text_printf(&writer->definitions, "function %s(%s) {\n  ", gni_text_string(&name),
+                    merges ? "absorber, newcomer" : "token");
+    if (merges || strcmp(role, "char") == 0)
+        gni_text_add(&writer->definitions, script);
+    else
+        add_test(writer, script + strspn(script, " \t\r\n"));
+    gni_text_add(&writer->definitions, "\n}\n");
+    writer->definitions.failed |= name.failed;
+    free(name.items);
+    return kept;
+}
+
+static void define_param(gni_text *out, const gn_param *param)
+{
+    gni_text_printf(out, "var %s = ", param->name);
+    if (param->text == NULL) {
+        gni_text_printf(out, "%s;\n", param->number == INFINITY ? "Infinity" : gni_format_number(param->number).text);
+        return;
+    }
+    gni_text_add(out, "'");
+    for (const char *at = param->text; *at != '\0'; at++)
+        gni_text_printf(out, (unsigned char)*at < ' ' || strchr("'\\", *at) != NULL ? "\\x%02x" : "%c", *at);
+    gni_text_add(out, "';\n");
+}
+
+void gni_xgn_define_plain_names(xgn_writer *writer)
+{
+    const gn_net *net = writer->net;
+    for (gn_index i = 0; i < gn_net_param_count(net); i++)
+        define_param(&writer->definitions, gn_net_param(net, i));
+    for (gn_index i = 0; i < gn_net_predicate_count(net); i++) {
+        const gn_predicate_spec *named = gn_net_predicate(net, i);
+        const char *script = named->test.script != NULL ? named->test.script : named->id;
+        if (named->test.script == NULL && !is_function_name(net, script))
+            gni_xgn_refuse_to_write(writer, named->id, "has words but no code, which plain XGN needs");
+        gni_text_printf(&writer->definitions, "function xgn_predicate%u(token) {\n  ", i + 1);
+        add_test(writer, script + strspn(script, " \t\r\n"));
+        gni_text_add(&writer->definitions, "\n}\n");
+    }
+    if (writer->definitions.count > 0 && gn_net_describe(net)->language == GN_GNTCFL)
+        gni_xgn_refuse_to_write(writer, "its parameters and named predicates", "are not part of plain XGN");
+}
