@@ -133,6 +133,29 @@ static void make_room_on_bar(gni_figure *figure, arc way)
         way.bar->bottom = fmax(way.bar->bottom, way.bar->top + (arcs + 1) * ARC_PITCH);
 }
 
+/* A bar that grew for a straight arc may now reach an arc that was drawn high on it. */
+static void copy_arc_if_reached(gni_figure *figure, arc way)
+{
+    gn_point given = gn_net_transition(figure->net, (gn_index)(way.bar - figure->bars))->position;
+    const gn_port *port = way.port;
+    if (way.stroke->count == 0 && port->point_count > 0 &&
+        port->points[way.is_input ? port->point_count - 1 : 0].y < given.y - NEAR)
+        copy_drawn_arc(figure, way);
+}
+
+static void shrink_to_given_top(gni_figure *figure, arc way)
+{
+    double given = gn_net_transition(figure->net, (gn_index)(way.bar - figure->bars))->position.y;
+    way.bar->top = fmax(way.bar->top, given);
+}
+
+static void rise_above_arc(gni_figure *figure, arc way)
+{
+    (void)figure;
+    if (way.stroke->count > 0)
+        way.bar->top = fmin(way.bar->top, way.stroke->points[way.is_input ? way.stroke->count - 1 : 0].y - OVERHANG);
+}
+
 static void draw_arcs(gni_figure *figure, bool insist)
 {
     visit_arcs(figure, copy_drawn_arc);
@@ -140,7 +163,11 @@ static void draw_arcs(gni_figure *figure, bool insist)
         visit_arcs(figure, drop_arc_through_place);
     visit_arcs(figure, make_room_on_bar);
     visit_arcs(figure, try_straight_arc);
+    visit_arcs(figure, copy_arc_if_reached);
     gni_route_arcs(figure);
+    /* How far a fixed bar rises must not depend on which arcs were given, or storing them would move it. */
+    visit_arcs(figure, shrink_to_given_top);
+    visit_arcs(figure, rise_above_arc);
 }
 
 gn_point gni_given_position(const gni_figure *figure, size_t part)

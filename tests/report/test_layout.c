@@ -278,20 +278,28 @@ static char *draw_document(const gn_document *document, gn_layout layout, gn_net
     return svg;
 }
 
-static void check_written_layout(const char *path)
+static void expect_same_once_written(gn_document *document, gn_layout layout)
 {
-    gn_document *document;
     gn_net *before, *after;
-    REQUIRE(gn_document_load(path, &document, NULL) == GN_OK);
-    char *fresh = draw_document(document, GN_LAYOUT_FRESH, &before);
-    REQUIRE(gn_document_write_layout(document, before, &(gn_draw_options){.layout = GN_LAYOUT_FRESH}, NULL) == GN_OK);
+    char *drawn = draw_document(document, layout, &before);
+    REQUIRE(gn_document_write_layout(document, before, &(gn_draw_options){.layout = layout}, NULL) == GN_OK);
     char *stored = draw_document(document, GN_LAYOUT_OWN, &after);
-    EXPECT_TEXT(stored, fresh);
-    free(fresh);
+    EXPECT_TEXT(stored, drawn);
+    free(drawn);
     free(stored);
     gn_net_destroy(before);
     gn_net_destroy(after);
     gn_document_destroy(document);
+}
+
+static void a_fixed_bar_that_grew_is_drawn_alike_once_stored(void)
+{
+    const char *xml = "<gn><place ids='waiting_room1 waiting_room2'/><place id='l3' positionX='75' positionY='187'/>"
+                      "<transition id='Z0' positionX='434' positionY='178' from='waiting_room1 l3' to='waiting_room1 "
+                      "waiting_room2 l3'/></gn>";
+    gn_document *document;
+    REQUIRE(gn_document_parse(xml, strlen(xml), "m.xml", &document, NULL) == GN_OK);
+    expect_same_once_written(document, GN_LAYOUT_AUTO);
 }
 
 static void check_files(const char *pattern)
@@ -308,7 +316,9 @@ static void check_files(const char *pattern)
             continue;
         check_layout(net, GN_LAYOUT_AUTO);
         check_layout(net, GN_LAYOUT_FRESH);
-        check_written_layout(found.gl_pathv[i]);
+        gn_document *document;
+        REQUIRE(gn_document_load(found.gl_pathv[i], &document, NULL) == GN_OK);
+        expect_same_once_written(document, GN_LAYOUT_FRESH);
         gn_net_destroy(net);
         loaded++;
     }
@@ -349,5 +359,6 @@ static void loops_are_short(void)
 int main(void)
 {
     return RUN_TESTS(TEST(random_nets_are_drawn_cleanly), TEST(loops_are_short),
-                     TEST(the_rest_is_fitted_round_fixed_parts), TEST(the_examples_are), TEST(the_public_models_are));
+                     TEST(a_fixed_bar_that_grew_is_drawn_alike_once_stored), TEST(the_rest_is_fitted_round_fixed_parts),
+                     TEST(the_examples_are), TEST(the_public_models_are));
 }
