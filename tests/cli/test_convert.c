@@ -131,17 +131,19 @@ static void a_net_that_would_run_otherwise_is_refused(void)
 
 static void plain_xgn_has_only_what_gn_ide_reads(void)
 {
-    write_scratch_file("short.xml", "<gn name='1 b' description='words'><param name='n' value='2'/>"
-                                    "<predicate id='W_{1,2}'>token.q ≥ n</predicate><place id='a' "
-                                    "positionX='0.6'/><place ids='b c d' char='token.q++'/>"
-                                    "<transition id='Y'><matrix>| b | c\na | ¬W_{1,2} ∧ time > 0 | "
-                                    "W_{1,2}</matrix></transition><transition id='Z' from='b' to='d'/>"
-                                    "<generator id='g' host='a' period='100'><char name='q'>1</char></generator>"
-                                    "<token id='t' host='a'><char name='q'>2</char></token></gn>");
+    write_scratch_file("short.xml",
+                       "<gn name='1 b' description='words'><param name='n' value='2'/>"
+                       "<predicate id='W_{1,2}'>token.q ≥ n</predicate><place id='a' "
+                       "positionX='0.6'/><place ids='b c d' char='token.q++'/>"
+                       "<transition id='Y'><matrix>| b | c\na | ¬W_{1,2} ∧ time > 0 | "
+                       "W_{1,2}</matrix></transition><transition id='Z' from='b' to='d' type='OR(all, b)'/>"
+                       "<generator id='g' host='a' period='100'><char name='q'>1</char></generator>"
+                       "<token id='t' host='a'><char name='q'>2</char></token></gn>");
     EXPECT_STATUS(RUN_GNRUN("convert", "short.xml", "plain.xml", "--plain"), 0);
     const char *xml = read_whole_file("plain.xml");
     static const char *const wanted[] = {"<gn name=\"_1_b\" xmlns=\"http://www.clbme.bas.bg/GN\">",
                                          "<input ref=\"a\"/>",
+                                         "type=\"or(and(b),b)\"",
                                          "<predicate input=\"b\" output=\"d\">true</predicate>",
                                          "<place id=\"a\" positionX=\"1\"/>",
                                          "<place id=\"c\" char=\"xgn_script",
@@ -153,11 +155,12 @@ static void plain_xgn_has_only_what_gn_ide_reads(void)
 
     static const char *const refused[][2] = {
         {"<gn><place id='a' delay='2'/></gn>", "place 'a': delay is not part of plain XGN"},
+        {"<gn><place ids='a b'/><transition id='Z' from='a' to='b' type='f'/><functions>function f() { return true "
+         "}</functions></gn>",
+         "type may name only inputs"},
         {"<gn><place id='a' priority='0.5'/></gn>", "priority must be a whole number"},
         {"<gn><place id='a'/><token id='a' host='a'/></gn>", "id must differ"},
         {"<gn><place id='a' char='the quantity of oil'/></gn>", "has words but no code"},
-        {"<gn><place ids='a b'/><place id='c' priority='1'/><transition id='Z' from='a' to='b c'/></gn>",
-         "list them by priority"},
     };
     for (size_t i = 0; i < sizeof refused / sizeof *refused; i++) {
         gnrun_result result = RUN_GNRUN("convert", write_scratch_file("more.xml", refused[i][0]), "no.xml", "--plain");
@@ -165,6 +168,16 @@ static void plain_xgn_has_only_what_gn_ide_reads(void)
         EXPECT_CONTAINS(result.err, refused[i][1]);
     }
     EXPECT_EQUAL(count_scratch_files("no.xml*"), 0);
+}
+
+static void plain_xgn_lists_outputs_as_they_are_tried(void)
+{
+    write_scratch_file("ranked.xml",
+                       "<gn><place ids='a b c'/><place id='d' priority='1'/><token id='t' host='a'/>"
+                       "<transition id='Z' from='a' to='b c d'><capacities>1 2 3</capacities></transition></gn>");
+    EXPECT_STATUS(RUN_GNRUN("convert", "ranked.xml", "listed.xml", "--plain"), 0);
+    EXPECT_CONTAINS(read_whole_file("listed.xml"), "<capacities>3 1 2<");
+    EXPECT_EQUAL(json_number(RUN_GNRUN("listed.xml", "--json").json, "places/d/entered"), 1);
 }
 
 static void a_sub_net_left_behind_is_pointed_out(void)
@@ -224,7 +237,8 @@ int main(void)
 {
     int status = RUN_TESTS(TEST(a_parameter_that_was_written_out_cannot_be_set), TEST(the_positional_form_becomes_xgn),
                            TEST(a_sub_net_left_behind_is_pointed_out), TEST(the_input_is_safe_and_the_format_known),
-                           TEST(xgn_to_xgn_loses_nothing), TEST(plain_xgn_has_only_what_gn_ide_reads));
+                           TEST(xgn_to_xgn_loses_nothing), TEST(plain_xgn_lists_outputs_as_they_are_tried),
+                           TEST(plain_xgn_has_only_what_gn_ide_reads));
     if (status != 0 || !gni_js_available())
         return status;
     return RUN_TESTS(TEST(onlinegn_comes_back_as_it_was), TEST(xgn_comes_back_with_its_positions_and_scripts),

@@ -7,6 +7,9 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+
+#define SPACE " \t\r\n"
 
 static bool suits_xml_name(char byte)
 {
@@ -52,6 +55,8 @@ void gni_xgn_check_plain(xgn_writer *writer, xgn_name name, const char *value)
             gni_xgn_refuse_to_write(writer, attribute, "must be a whole number from 0 up in plain XGN");
     } else if (gni_find_word(OTHERS, attribute) == NULL) {
         gni_xgn_refuse_to_write(writer, attribute, "is not part of plain XGN");
+    } else if (name == AT_TYPE && writer->part.element != XGN_TRANSITION && strcmp(value, "json") == 0) {
+        gni_xgn_refuse_to_write(writer, "a characteristic in JSON", "is not part of plain XGN");
     } else if (name == AT_ID) {
         if (!is_xml_name(value))
             gni_xgn_refuse_to_write(writer, attribute,
@@ -61,12 +66,40 @@ void gni_xgn_check_plain(xgn_writer *writer, xgn_name name, const char *value)
     }
 }
 
-static double priority_of(const gn_net *net, const gn_port *port)
+typedef struct ranked_output {
+    double priority;
+    size_t listed;
+} ranked_output;
+
+static int compare_outputs(const void *left, const void *right)
 {
-    return gn_net_place(net, gn_net_find_place(net, port->place))->priority;
+    const ranked_output *a = left, *b = right;
+    return a->priority != b->priority ? (a->priority < b->priority ? 1 : -1)
+                                      : (a->listed > b->listed) - (a->listed < b->listed);
 }
 
-void gni_xgn_check_plain_transition(xgn_writer *writer, const gn_transition_spec *spec)
+static void list_outputs_by_priority(xgn_writer *writer, gn_transition_spec *spec)
+{
+    size_t count = spec->output_count, cells = spec->capacities != NULL ? spec->input_count * count : 0;
+    ranked_output *order = gni_arena_alloc(&writer->arena, count, sizeof *order);
+    gn_port *outputs = gni_arena_alloc(&writer->arena, count, sizeof *outputs);
+    double *capacities = cells > 0 ? gni_arena_alloc(&writer->arena, cells, sizeof *capacities) : NULL;
+    if (order == NULL || outputs == NULL || (cells > 0 && capacities == NULL))
+        return;
+    for (size_t i = 0; i < count; i++)
+        order[i] = (ranked_output){
+            gn_net_place(writer->net, gn_net_find_place(writer->net, spec->outputs[i].place))->priority, i};
+    qsort(order, count, sizeof *order, compare_outputs);
+    for (size_t i = 0; i < count; i++) {
+        outputs[i] = spec->outputs[order[i].listed];
+        for (size_t row = 0; row < cells; row += count)
+            capacities[row + i] = spec->capacities[row + order[i].listed];
+    }
+    spec->outputs = outputs;
+    spec->capacities = capacities;
+}
+
+void gni_xgn_make_transition_plain(xgn_writer *writer, gn_transition_spec *spec)
 {
     const gn_net *net = writer->net;
     if (spec->input_count == 0 || spec->output_count == 0)
@@ -75,12 +108,47 @@ void gni_xgn_check_plain_transition(xgn_writer *writer, const gn_transition_spec
     if (has_conventions && isfinite(spec->life_time) && !gn_net_describe(net)->inclusive_life_time)
         gni_xgn_refuse_to_write(writer, "lifeTime",
                                 "lasts longer in plain XGN; give the net lifeTimeEnd=\"inclusive\"");
-    for (size_t i = 1; has_conventions && i < spec->output_count && !gn_net_describe(net)->outputs_as_listed; i++)
-        if (priority_of(net, &spec->outputs[i]) > priority_of(net, &spec->outputs[i - 1]))
-            gni_xgn_refuse_to_write(writer, "its outputs", "are tried as listed in plain XGN; list them by priority");
+    if (has_conventions && !gn_net_describe(net)->outputs_as_listed)
+        list_outputs_by_priority(writer, spec);
     for (size_t i = 0; spec->capacities != NULL && i < spec->input_count * spec->output_count; i++)
         if (isinf(spec->capacities[i]))
             gni_xgn_refuse_to_write(writer, "its capacities", "must bound every arc in plain XGN");
+}
+
+static void add_type_leaf(xgn_writer *writer, const gn_transition_spec *spec, const char *word)
+{
+    gn_index place = gn_net_find_place(writer->net, word);
+    bool all = strcasecmp(word, "all") == 0;
+    if (place != GN_NO_INDEX && gn_net_taker(writer->net, place) == gn_net_find_transition(writer->net, spec->id)) {
+        gni_text_add(&writer->scratch, word);
+    } else if (all || strcasecmp(word, "any") == 0) {
+        for (size_t i = 0; i < spec->input_count; i++)
+            gni_text_printf(&writer->scratch, "%s%s", i > 0 ? "," : all ? "and(" : "or(", spec->inputs[i].place);
+        gni_text_add(&writer->scratch, ")");
+    } else {
+        gni_xgn_refuse_to_write(writer, "type", "may name only inputs in plain XGN");
+    }
+}
+
+const char *gni_xgn_plain_type(xgn_writer *writer, const gn_transition_spec *spec)
+{
+    if (spec->type == NULL ||
+        (strcasecmp(spec->type, "true") == 0 && gn_net_find_place(writer->net, spec->type) == GN_NO_INDEX))
+        return NULL;
+    writer->scratch.count = 0;
+    for (const char *at = spec->type; *(at += strspn(at, SPACE)) != '\0';) {
+        size_t length = strcspn(at, "()," SPACE);
+        const char *word = gni_arena_substring(&writer->arena, at, length),
+                   *next = at + length + strspn(at + length, SPACE);
+        if (length == 0)
+            gni_text_append(&writer->scratch, next++, 1);
+        else if (word != NULL && *next == '(')
+            gni_text_add(&writer->scratch, strcasecmp(word, "and") == 0 ? "and" : "or");
+        else if (word != NULL)
+            add_type_leaf(writer, spec, word);
+        at = next;
+    }
+    return gni_text_string(&writer->scratch);
 }
 
 static bool is_function_name(const gn_net *net, const char *script)
@@ -136,7 +204,7 @@ const char *gni_xgn_plain_function(xgn_writer *writer, const char *role, const g
     if (merges || strcmp(role, "char") == 0)
         gni_text_add(&writer->definitions, script);
     else
-        add_test(writer, script + strspn(script, " \t\r\n"));
+        add_test(writer, script + strspn(script, SPACE));
     gni_text_add(&writer->definitions, "\n}\n");
     writer->definitions.failed |= name.failed;
     free(name.items);
@@ -167,7 +235,7 @@ void gni_xgn_define_plain_names(xgn_writer *writer)
         if (named->test.script == NULL && !is_function_name(net, script))
             gni_xgn_refuse_to_write(writer, named->id, "has words but no code, which plain XGN needs");
         gni_text_printf(&writer->definitions, "function xgn_predicate%u(token) {\n  ", i + 1);
-        add_test(writer, script + strspn(script, " \t\r\n"));
+        add_test(writer, script + strspn(script, SPACE));
         gni_text_add(&writer->definitions, "\n}\n");
     }
     if (writer->definitions.count > 0 && gn_net_describe(net)->language == GN_GNTCFL)

@@ -76,7 +76,7 @@ static void put_transition_attributes(xgn_writer *writer, const gn_transition_sp
     gni_xgn_put_number(writer, AT_PRIORITY, spec->priority, 0);
     gni_xgn_put_number(writer, AT_START_TIME, spec->start_time, 0);
     put_bound(writer, AT_LIFE_TIME, spec->life_time, INFINITY);
-    gni_xgn_put(writer, AT_TYPE, spec->type);
+    gni_xgn_put(writer, AT_TYPE, writer->is_plain ? gni_xgn_plain_type(writer, spec) : spec->type);
     put_function(writer, AT_CONDITION, &spec->condition);
     put_function(writer, AT_THETA1, &spec->theta1);
     put_function(writer, AT_THETA2, &spec->theta2);
@@ -92,11 +92,11 @@ static void put_transition_attributes(xgn_writer *writer, const gn_transition_sp
 
 static void write_transition(xgn_writer *writer, gn_index index)
 {
-    const gn_transition_spec *spec = gn_net_transition(writer->net, index);
-    open_part(writer, XGN_TRANSITION, spec->id, spec->origin);
+    gn_transition_spec spec = *gn_net_transition(writer->net, index);
+    open_part(writer, XGN_TRANSITION, spec.id, spec.origin);
     if (writer->is_plain)
-        gni_xgn_check_plain_transition(writer, spec);
-    gni_xgn_write_matrices(writer, spec, put_transition_attributes);
+        gni_xgn_make_transition_plain(writer, &spec);
+    gni_xgn_write_matrices(writer, &spec, put_transition_attributes);
     gni_xgn_close(writer, XGN_TRANSITION);
 }
 
