@@ -34,7 +34,7 @@ static const char *const writers[][2] = {
     {"\"$E\"bank.xml --trace", "jsonl"},
     {"\"$E\"bank.xml --trace", "json"},
     {"m.xml --report", "html"},
-    {"convert \"$E\"automaton.json", "xml"},
+    {"convert --flatten m.xml", "xml"},
     {"draw m.xml -o", "svg"},
     {"draw m.xml -o", "dot"},
     {"draw m.xml --definitions -o", "tex"},

@@ -178,7 +178,7 @@ static void collectives(void)
     MPI_Reduce_scatter_block(out, in, 2, MPI_INT, MPI_SUM, half);
 }
 
-/* On a ring of 2, whose neighbours are the same rank. 4 messages: 4 + 4 + 8 + 16 bytes. */
+/* On a ring of 2, whose neighbours are the same rank, and on a graph with loops. 4 messages: 4 + 4 + 8 + 16 bytes. */
 static void neighbours(void)
 {
     MPI_Comm ring;
@@ -186,7 +186,7 @@ static void neighbours(void)
     MPI_Cart_create(WORLD, 1, &ranks, &(int){1}, 0, &ring);
     MPI_Neighbor_allgather(out, 1, MPI_INT, in, 1, MPI_INT, ring);
     CHECK(in[0] == previous && in[1] == next);
-    MPI_Dist_graph_create_adjacent(WORLD, 2, (int[]){next, next}, (int[]){1, 1}, 2, (int[]){next, next}, (int[]){1, 1},
+    MPI_Dist_graph_create_adjacent(WORLD, 2, (int[]){rank, next}, (int[]){1, 1}, 2, (int[]){rank, next}, (int[]){1, 1},
                                    MPI_INFO_NULL, 0, &ring);
     MPI_Ineighbor_alltoallv(out, (int[]){2, 4}, (int[]){0, 2}, MPI_INT, in, (int[]){2, 4}, (int[]){0, 2}, MPI_INT, ring,
                             &request);
