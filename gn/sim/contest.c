@@ -28,8 +28,9 @@ static bool beats(const gni_contestant *a, const gni_contestant *b)
 bool gni_contest_enter(gni_contest *contest, uint32_t number, double place_priority, const gni_entry *entry)
 {
     gni_contestant *all = contest->contestants;
-    const gni_entry *old = gni_contest_has(contest, number) ? &all[number].entry : NULL;
-    if (entry == NULL ? old == NULL : old != NULL && old->arrival == entry->arrival && old->priority == entry->priority)
+    const gni_entry *old = &all[number].entry;
+    bool was_in = gni_contest_has(contest, number);
+    if (entry == NULL ? !was_in : was_in && old->arrival == entry->arrival && old->priority == entry->priority)
         return false;
     if (entry != NULL)
         all[number] = (gni_contestant){place_priority, *entry};

@@ -525,7 +525,9 @@ GNI_NOINLINE static void move_best_token(gn_sim *sim)
 {
     bool moved = false;
     for (gni_place_state *place; !moved && !gni_sim_failed(sim) && (place = hold_contest(sim)) != NULL;) {
-        moved = try_to_move(sim, place, choose(sim, place, GNI_GENERAL), GNI_GENERAL);
+        candidate winner = choose(sim, place, GNI_GENERAL);
+        GNI_ASSUME(winner.token != NULL && winner.way.target != NULL);
+        moved = try_to_move(sim, place, winner, GNI_GENERAL);
         sim->visit.place = NULL;
         gni_place_make_due(sim, place);
     }

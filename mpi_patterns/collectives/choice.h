@@ -12,6 +12,9 @@ gn_status gnmpii_find_library(const char *name, gnmpii_library *out, gn_error *e
 /** The choice of `x->library`, or the default without one. It depends only on what all members agree on. */
 const gnmpii_algorithm *gnmpii_choose(const gnmpii_family *family, const gnmpii_exchange *x);
 
+#define KIB INT64_C(1024)
+#define MIB (KIB * KIB)
+
 /** A call as the libraries see it. */
 typedef struct gnmpii_collective_facts {
     gnmpi_collective_kind kind;

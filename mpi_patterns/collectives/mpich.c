@@ -1,7 +1,7 @@
 /* MPICH's choices. The thresholds are those of maint/tuning/coll/mpir/generic.json in MPICH 4.0. */
 #include "mpi_patterns/collectives/choice.h"
 
-enum { KIB = 1024, FEW_RANKS = 8 };
+enum { FEW_RANKS = 8 };
 
 static bool is_power_of_two(const gnmpii_collective_facts *call)
 {

@@ -2,7 +2,7 @@
  * docs/collectives.md lists the algorithms for which a near relative stands in. */
 #include "mpi_patterns/collectives/choice.h"
 
-enum { KIB = 1024, MIB = KIB * KIB, ANY = 0, MOST_STEPS = 10 };
+enum { ANY = 0, MOST_STEPS = 10 };
 
 static const char BINARY[] = "binary", BINOMIAL[] = "binomial", BRUCK[] = "bruck", DISSEMINATION[] = "dissemination",
                   DOUBLING[] = "recursive-doubling", GATHER_BCAST[] = "gather-bcast", HALVING[] = "recursive-halving",
@@ -14,7 +14,7 @@ static const char BINARY[] = "binary", BINOMIAL[] = "binomial", BRUCK[] = "bruck
 typedef struct rule {
     int below_ranks;
     struct step {
-        int below_bytes;
+        int64_t below_bytes;
         const char *algorithm;
     } steps[MOST_STEPS];
 } rule;
