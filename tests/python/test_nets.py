@@ -204,6 +204,16 @@ def test_a_traceback_lists_the_other_mistakes() -> None:
     assert vars(raised.value)["__notes__"] == ["model:2: unknown attribute 'kep' of <place>; did you mean 'keep'?"]
 
 
+def test_a_plain_save_has_the_long_form_or_names_what_it_lacks(tmp_path: Path) -> None:
+    short = "<gn><place ids='a b' {}/><transition id='Z' from='a' to='b'/><token id='t' host='a'/></gn>"
+    path = tmp_path / "plain.xml"
+    gnet.parse(short.format("")).save(path, plain=True)
+    assert '<input ref="a"/>' in path.read_text()
+    assert gnet.load(path).run().moves == 1
+    with pytest.raises(gnet.ModelError, match="delay is not part of plain XGN"):
+        gnet.parse(short.format("delay='2'")).save(path, plain=True)
+
+
 def test_a_net_is_saved_in_the_format_that_the_name_asks_for(examples: Path, tmp_path: Path) -> None:
     with pytest.raises(gnet.ModelError, match="OnlineGN cannot express"):
         gnet.load(examples / "queue.xml").save(tmp_path / "queue.json")
