@@ -55,6 +55,15 @@ char *gni_arena_substring(gni_arena *arena, const char *text, size_t length)
     return copy != NULL && length > 0 ? memcpy(copy, text, length) : copy;
 }
 
+const char *gni_arena_join(gni_arena *arena, const char *first, const char *second, const char *third)
+{
+    char *all = gni_arena_alloc(arena, strlen(first) + strlen(second) + strlen(third) + 1, 1);
+    if (all == NULL)
+        return "";
+    stpcpy(stpcpy(stpcpy(all, first), second), third);
+    return all;
+}
+
 void gni_arena_release(gni_arena *arena)
 {
     for (gni_arena_block *block = arena->blocks, *next; block != NULL; block = next) {

@@ -17,6 +17,8 @@ void *gni_arena_copy(gni_arena *arena, const void *items, size_t count, size_t i
 /** NULL stays NULL. */
 char *gni_arena_string(gni_arena *arena, const char *text);
 char *gni_arena_substring(gni_arena *arena, const char *text, size_t length);
+/** The three as one text, which is empty without memory. */
+const char *gni_arena_join(gni_arena *arena, const char *first, const char *second, const char *third);
 void gni_arena_release(gni_arena *arena);
 
 #endif

@@ -103,19 +103,15 @@ static void expand(expansion *self, const char *script, int depth)
 {
     const gni_map *ids = &self->linker->net->predicate_ids;
     for (const char *at = script; *at != '\0' && !self->failed;) {
-        size_t length = gni_words_symbol(at);
-        bool may_be_named = length > 0 && (at == script || at[-1] != '.') && at[length] != '(';
-        gn_index index = may_be_named ? gni_map_find(ids, at, length) : GN_NO_INDEX;
-        const char *sign = length == 0 ? gni_words_operator(at, &length) : NULL;
-        if (length == 0)
-            length = gni_words_string(at) > 0 ? gni_words_string(at) : 1;
+        gni_test_piece piece = gni_test_piece_at(script, at);
+        gn_index index = piece.may_be_named ? gni_map_find(ids, at, piece.length) : GN_NO_INDEX;
         if (index != GN_NO_INDEX)
             expand_named(self, index, depth + 1);
-        else if (may_be_named && at[length - 1] == '}')
-            refuse_unknown(self, at, length);
+        else if (piece.may_be_named && at[piece.length - 1] == '}')
+            refuse_unknown(self, at, piece.length);
         else
-            gni_text_append(&self->script, sign != NULL ? sign : at, sign != NULL ? strlen(sign) : length);
-        at += length;
+            gni_text_append(&self->script, piece.code, piece.code_length);
+        at += piece.length;
     }
 }
 

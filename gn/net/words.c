@@ -161,3 +161,15 @@ void gni_join_words(gni_text *out, const gn_function *function)
         gni_text_append(out, strchr(SPACE, *words) != NULL ? " " : words, 1);
     gni_text_add(out, quoted ? "”" : "");
 }
+
+gni_test_piece gni_test_piece_at(const char *test, const char *at)
+{
+    size_t length = gni_words_symbol(at);
+    if (length > 0)
+        return (gni_test_piece){length, (at == test || at[-1] != '.') && at[length] != '(', at, length};
+    const char *sign = gni_words_operator(at, &length);
+    if (sign != NULL)
+        return (gni_test_piece){length, false, sign, strlen(sign)};
+    length = gni_words_string(at) > 0 ? gni_words_string(at) : 1;
+    return (gni_test_piece){length, false, at, length};
+}

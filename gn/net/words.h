@@ -22,4 +22,14 @@ size_t gni_words_string(const char *at);
 /** JavaScript's operator for a sign of logic such as ∧, whose length it sets; or NULL. */
 const char *gni_words_operator(const char *at, size_t *length);
 
+/** A name, a string, a sign of logic or one other byte of a test. */
+typedef struct gni_test_piece {
+    size_t length;
+    bool may_be_named; /* A name that is no member and no call, so perhaps a predicate's. */
+    const char *code;  /* How JavaScript spells it. */
+    size_t code_length;
+} gni_test_piece;
+
+gni_test_piece gni_test_piece_at(const char *test, const char *at);
+
 #endif

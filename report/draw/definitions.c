@@ -282,7 +282,7 @@ static gni_label matrix_symbol(gni_section *section, const char *letter, const g
 {
     gni_label symbol = {letter, transition->subscript, .symbol = true};
     if (!transition->symbol || symbol.subscript[0] == '\0' || gni_symbol_is_taken(&section->symbols, symbol))
-        symbol.subscript = gni_join(&section->arena, transition->base, "", transition->subscript);
+        symbol.subscript = gni_arena_join(&section->arena, transition->base, "", transition->subscript);
     return gni_symbol_take(&section->symbols, symbol);
 }
 

@@ -107,8 +107,6 @@ gn_status gni_render(gni_text *bytes, const gni_figure *figure, const gn_draw_op
 void gni_write_dot(gni_text *text, const gni_figure *figure);
 gn_status gni_write_tikz(gni_text *text, const gni_figure *figure, const gn_draw_options *options, gn_error *error);
 
-/** The three as one text, which is empty without memory. */
-const char *gni_join(gni_arena *arena, const char *first, const char *second, const char *third);
 /** Appends `before`, and a length to a tenth of a pixel. */
 void gni_text_add_length(gni_text *text, const char *before, double length);
 /** For XML and HTML, in content or in a quoted attribute. */

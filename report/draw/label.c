@@ -106,18 +106,10 @@ static gni_label label_of(gni_arena *arena, char *text)
     return label;
 }
 
-const char *gni_join(gni_arena *arena, const char *first, const char *second, const char *third)
-{
-    char *all = gni_arena_alloc(arena, strlen(first) + strlen(second) + strlen(third) + 1, 1);
-    if (all == NULL)
-        return "";
-    stpcpy(stpcpy(stpcpy(all, first), second), third);
-    return all;
-}
-
 void gni_label_append(gni_arena *arena, gni_label *label, const char *words)
 {
-    label->gloss = label->gloss != NULL ? gni_join(arena, label->gloss, " ", words) : gni_join(arena, words, "", "");
+    label->gloss =
+        label->gloss != NULL ? gni_arena_join(arena, label->gloss, " ", words) : gni_arena_join(arena, words, "", "");
     label->width += ceil((text_width(" ") + text_width(words)) * GNI_FONT_SIZE);
 }
 

@@ -6,7 +6,7 @@ enum { PRIME_WIDTH = 4 };
 
 static const char *key_of(gni_symbols *symbols, gni_label label)
 {
-    return gni_join(symbols->arena, label.base, "\n", label.subscript);
+    return gni_arena_join(symbols->arena, label.base, "\n", label.subscript);
 }
 
 static uint32_t count_uses(gni_symbols *symbols, gni_label label)
@@ -30,7 +30,7 @@ bool gni_symbol_is_taken(gni_symbols *symbols, gni_label label)
 gni_label gni_symbol_take(gni_symbols *symbols, gni_label label)
 {
     while (gni_symbol_is_taken(symbols, label)) {
-        label.base = gni_join(symbols->arena, label.base, "'", "");
+        label.base = gni_arena_join(symbols->arena, label.base, "'", "");
         label.width += PRIME_WIDTH;
     }
     note(symbols, label);

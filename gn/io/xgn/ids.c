@@ -112,15 +112,16 @@ const char *gni_xgn_read_ids(gni_arena *arena, const char *list, xgn_strings *id
     for (const char *item; (item = next_item(arena, &list)) != NULL && !arena->failed;) {
         const char *dots = strstr(item, "..");
         bool is_plain = dots == NULL && !is_ellipsis(item);
+        bool is_right = true;
         if (is_plain)
             add(arena, ids, item);
-        else if (is_ellipsis(item) && !continue_to(arena, next_item(arena, &list), listed, ids) && wrong == NULL)
-            wrong = whole;
-        else if (!is_ellipsis(item) &&
-                 !add_range(arena, gni_arena_substring(arena, item, (size_t)(dots - item)), dots + strlen(".."), 1,
-                            ids) &&
-                 wrong == NULL)
-            wrong = item;
+        else if (is_ellipsis(item))
+            is_right = continue_to(arena, next_item(arena, &list), listed, ids);
+        else
+            is_right =
+                add_range(arena, gni_arena_substring(arena, item, (size_t)(dots - item)), dots + strlen(".."), 1, ids);
+        if (!is_right && wrong == NULL)
+            wrong = is_ellipsis(item) ? whole : item;
         listed = is_plain ? listed + 1 : 0;
     }
     return wrong;

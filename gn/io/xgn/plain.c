@@ -1,5 +1,6 @@
 #include "gn/io/xgn/plain.h"
 
+#include "gn/io/xml/syntax.h"
 #include "gn/net/words.h"
 #include "gn/script/js/words.h"
 
@@ -8,8 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-#define SPACE " \t\r\n"
 
 static bool suits_xml_name(char byte)
 {
@@ -136,10 +135,10 @@ const char *gni_xgn_plain_type(xgn_writer *writer, const gn_transition_spec *spe
         (strcasecmp(spec->type, "true") == 0 && gn_net_find_place(writer->net, spec->type) == GN_NO_INDEX))
         return NULL;
     writer->scratch.count = 0;
-    for (const char *at = spec->type; *(at += strspn(at, SPACE)) != '\0';) {
-        size_t length = strcspn(at, "()," SPACE);
+    for (const char *at = spec->type; *(at += strspn(at, XML_SPACE)) != '\0';) {
+        size_t length = strcspn(at, "()," XML_SPACE);
         const char *word = gni_arena_substring(&writer->arena, at, length),
-                   *next = at + length + strspn(at + length, SPACE);
+                   *next = at + length + strspn(at + length, XML_SPACE);
         if (length == 0)
             gni_text_append(&writer->scratch, next++, 1);
         else if (word != NULL && *next == '(')
@@ -172,18 +171,14 @@ static void add_test(xgn_writer *writer, const char *script)
         return;
     }
     for (const char *at = script; *at != '\0';) {
-        size_t length = gni_words_symbol(at);
-        bool may_be_named = length > 0 && (at == script || at[-1] != '.') && at[length] != '(';
-        const char *word = may_be_named ? gni_arena_substring(&writer->arena, at, length) : NULL;
+        gni_test_piece piece = gni_test_piece_at(script, at);
+        const char *word = piece.may_be_named ? gni_arena_substring(&writer->arena, at, piece.length) : NULL;
         gn_index named = gn_net_find_predicate(writer->net, word);
-        const char *sign = length == 0 ? gni_words_operator(at, &length) : NULL;
-        if (length == 0)
-            length = gni_words_string(at) > 0 ? gni_words_string(at) : 1;
         if (named != GN_NO_INDEX)
             gni_text_printf(out, "xgn_predicate%u(token)", named + 1);
         else
-            gni_text_append(out, sign != NULL ? sign : at, sign != NULL ? strlen(sign) : length);
-        at += length;
+            gni_text_append(out, piece.code, piece.code_length);
+        at += piece.length;
     }
 }
 
@@ -204,7 +199,7 @@ const char *gni_xgn_plain_function(xgn_writer *writer, const char *role, const g
     if (merges || strcmp(role, "char") == 0)
         gni_text_add(&writer->definitions, script);
     else
-        add_test(writer, script + strspn(script, SPACE));
+        add_test(writer, script + strspn(script, XML_SPACE));
     gni_text_add(&writer->definitions, "\n}\n");
     writer->definitions.failed |= name.failed;
     free(name.items);
@@ -235,7 +230,7 @@ void gni_xgn_define_plain_names(xgn_writer *writer)
         if (named->test.script == NULL && !is_function_name(net, script))
             gni_xgn_refuse_to_write(writer, named->id, "has words but no code, which plain XGN needs");
         gni_text_printf(&writer->definitions, "function xgn_predicate%u(token) {\n  ", i + 1);
-        add_test(writer, script + strspn(script, SPACE));
+        add_test(writer, script + strspn(script, XML_SPACE));
         gni_text_add(&writer->definitions, "\n}\n");
     }
     if (writer->definitions.count > 0 && gn_net_describe(net)->language == GN_GNTCFL)

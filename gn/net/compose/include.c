@@ -33,7 +33,7 @@ static void *copy_items(copier *self, const void *items, size_t *count, size_t s
 
 static const char *prefixed(copier *self, const char *id)
 {
-    return gni_instance_join(&self->instance, self->instance.prefix, id);
+    return gni_instance_id(&self->instance, id);
 }
 
 static const char *place_id(const copier *self, const char *id)

@@ -8,30 +8,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *joined(gni_arena *arena, const char *first, const char *second)
-{
-    char *text = gni_arena_alloc(arena, strlen(first) + strlen(second) + 1, 1);
-    if (text != NULL)
-        stpcpy(stpcpy(text, first), second);
-    return text;
-}
-
 static bool note(gn_net *net, gni_name_prefix noted)
 {
-    return noted.prefix != NULL && noted.suffix != NULL && GNI_PUSH(net->name_prefixes, noted) &&
+    return !net->arena.failed && GNI_PUSH(net->name_prefixes, noted) &&
            gni_map_set(&net->name_suffixes, noted.suffix, strlen(noted.suffix), (uint32_t)net->name_prefixes.count - 1);
 }
 
 bool gni_note_prefixes(gn_net *host, const gn_net *component, const char *prefix, const char *suffix)
 {
     /* Its names must differ from the host's, even if its parts need not. */
-    const char *own =
-        prefix[0] != '\0' ? joined(&host->arena, prefix, "") : joined(&host->arena, component->spec.name, ".");
-    bool fits = note(host, (gni_name_prefix){joined(&host->arena, suffix, ""), own});
+    const char *own = prefix[0] != '\0' ? gni_arena_string(&host->arena, prefix)
+                                        : gni_arena_join(&host->arena, component->spec.name, ".", "");
+    bool fits = note(host, (gni_name_prefix){gni_arena_string(&host->arena, suffix), own});
     for (size_t i = 0; i < component->name_prefixes.count && fits; i++) {
         const gni_name_prefix *inner = &component->name_prefixes.items[i];
-        fits = note(host, (gni_name_prefix){joined(&host->arena, inner->suffix, suffix),
-                                            joined(&host->arena, prefix, inner->prefix)});
+        fits = note(host, (gni_name_prefix){gni_arena_join(&host->arena, inner->suffix, suffix, ""),
+                                            gni_arena_join(&host->arena, prefix, inner->prefix, "")});
     }
     return fits;
 }

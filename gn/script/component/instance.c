@@ -43,12 +43,9 @@ static const char *copy_of(gni_instance *self, const char *text, size_t length)
     return copy != NULL ? copy : "";
 }
 
-const char *gni_instance_join(gni_instance *self, const char *first, const char *second)
+const char *gni_instance_id(gni_instance *self, const char *id)
 {
-    char *text = gni_arena_alloc(&self->arena, strlen(first) + strlen(second) + 1, 1);
-    if (text != NULL)
-        stpcpy(stpcpy(text, first), second);
-    return text != NULL ? text : "";
+    return gni_arena_join(&self->arena, self->prefix, id, "");
 }
 
 const char *gni_instance_keep(gni_instance *self, gni_text text)
@@ -85,7 +82,7 @@ static const char *quoted(gni_instance *self, const char *id)
 
 const char *gni_instance_name(gni_instance *self, const char *name)
 {
-    return gni_instance_join(self, name, self->suffix);
+    return gni_arena_join(&self->arena, name, self->suffix, "");
 }
 
 static const char *use(gni_instance *self, helper wanted)
@@ -140,7 +137,7 @@ static const char *whole_id(gni_instance *self, helper kind, const char *id)
                                       : gn_net_find_transition)(net, id);
     if (id == NULL || index == GN_NO_INDEX)
         return NULL;
-    return quoted(self, kind == PLACES ? self->place_ids[index] : gni_instance_join(self, self->prefix, id));
+    return quoted(self, kind == PLACES ? self->place_ids[index] : gni_instance_id(self, id));
 }
 
 static void wrap(gni_instance *self, size_t first, size_t last, helper function)
@@ -272,7 +269,7 @@ static void write_record(gni_instance *self, gni_text *code, helper kind)
         if (kind != JOINED)
             gni_text_printf(code, "%s: gn.%s[%s], ", quoted(self, id), HELPERS[kind].name + 1,
                             whole_id(self, kind, id));
-        else if (strcmp(self->place_ids[i], gni_instance_join(self, self->prefix, id)) != 0)
+        else if (strcmp(self->place_ids[i], gni_instance_id(self, id)) != 0)
             gni_text_printf(code, "[gn.places[%s].id]: %s, ", quoted(self, self->place_ids[i]), quoted(self, id));
     }
     gni_text_add(code, "}; ");

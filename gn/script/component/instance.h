@@ -28,7 +28,7 @@ typedef struct gni_instance {
 void gni_instance_open(gni_instance *self);
 void gni_instance_release(gni_instance *self);
 /* These give "" without memory. The second frees the text. */
-const char *gni_instance_join(gni_instance *self, const char *first, const char *second);
+const char *gni_instance_id(gni_instance *self, const char *id);
 const char *gni_instance_keep(gni_instance *self, gni_text text);
 /** What a parameter, function or global of the component is called in the host. */
 const char *gni_instance_name(gni_instance *self, const char *name);
